@@ -1,0 +1,50 @@
+import { availableParallelism } from 'node:os';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text.trim())) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+export function positiveNumber(text: string): number {
+  if (wholeNumber(text) < 1) throw new InvalidArgumentError('Give 1 or more.');
+  return Number(text);
+}
+
+/** For options that may be repeated or hold a comma-separated list. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((item) => item.trim())];
+}
+
+/** `a=b,c=d` as an object. */
+export function mapping(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const entries = list(text).map((item) => {
+    const match = /^(.+?)\s*=\s*(.+)$/.exec(item);
+    if (!match) throw new InvalidArgumentError('Write it as name=value,name=value.');
+    return [match[1], match[2]];
+  });
+  return { ...earlier, ...Object.fromEntries(entries) };
+}
+
+/** The options that make a `BenchmarkRequest`. */
+export function addBenchmarkOptions(command: Command): Command {
+  return command
+    .option('--dataset <name|file>', 'a built-in corpus, or your own CSV or manifest')
+    .option('--task <task>', 'optional where the dataset has one')
+    .option('--protocol <name|file>', "how to divide the examples into folds (default: the corpus's own)")
+    .option('--columns <ours=yours,...>', 'your column names, such as text=tweet_text,label=stance', mapping)
+    .option('--limit <n>', 'use at most n examples of each split; the table is marked', positiveNumber)
+    .option('--with-audio-only', 'use only the examples whose audio is present; the table is marked');
+}
+
+export function resultsOption(): Option {
+  return new Option('--results <dir>', 'the folder of runs').default('mamkit-results');
+}
+
+export function deviceOption(): Option {
+  return new Option('--device <device>', 'auto, cpu, cuda or cuda:N').default('auto');
+}
+
+export function threadsOption(): Option {
+  return new Option('--jobs <n>', 'cores to use').argParser(positiveNumber).default(availableParallelism(), 'all');
+}

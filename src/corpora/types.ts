@@ -1,0 +1,91 @@
+/** A stretch of a recording, in seconds. */
+export interface Span {
+  /** Where the recording is, or will be once downloaded. */
+  readonly recording: string;
+  readonly start: number;
+  /** `null` runs to the end of the recording. */
+  readonly end: number | null;
+}
+
+export interface Utterance {
+  /** Unique in its corpus. */
+  readonly id: string;
+  readonly text: string;
+  readonly speaker: string | null;
+  /** Played one after another. Empty when the utterance has no audio. */
+  readonly spans: readonly Span[];
+  /** `null` in a corpus that does not say what was spoken before and after. */
+  readonly place: { readonly document: Document; readonly position: number } | null;
+}
+
+/** A debate: all its utterances in order, labelled or not. */
+export interface Document {
+  readonly id: string;
+  readonly utterances: readonly Utterance[];
+}
+
+export interface Example {
+  readonly id: string;
+  /** One utterance, or the two of a pair. */
+  readonly utterances: readonly Utterance[];
+  /** An index into the task's classes; `null` for an unlabelled test row. */
+  readonly label: number | null;
+  /** The debate. */
+  readonly group: string | null;
+}
+
+export interface LabelledExample extends Example {
+  readonly label: number;
+}
+
+export interface Fold {
+  readonly name: string;
+  /** Which repetition of a repeated protocol, from 0. Within one, an example is tested at most once. */
+  readonly repeat: number;
+  readonly train: readonly LabelledExample[];
+  readonly validation: readonly LabelledExample[];
+  readonly test: readonly Example[];
+}
+
+/** The headline metric: accuracy, macro F1, or the mean F1 of the named classes. */
+export type Metric =
+  { readonly name: 'accuracy' | 'macro_f1' } | { readonly name: 'f1'; readonly classes: readonly string[] };
+
+export type InputMode = 'text' | 'audio' | 'text-audio';
+
+/** Which data to load. Plain JSON, so that workers and cluster jobs can load the same. */
+export interface BenchmarkRequest {
+  /** A built-in name, or the path of a CSV or manifest. */
+  readonly dataset: string;
+  readonly task?: string;
+  readonly protocol?: string;
+  /** Our column names mapped to the user's. */
+  readonly columns?: Readonly<Record<string, string>>;
+  /** Keep at most this many examples in each part of each fold. */
+  readonly limit?: number;
+  /** Keep only the examples whose audio is on this machine. */
+  readonly withAudioOnly?: boolean;
+  /** Keep tags such as "KENNEDY:" in the text. */
+  readonly speakerTags?: boolean;
+  /** Keep the neighbouring speech that a corpus's authors left around each clip. */
+  readonly audioMargins?: boolean;
+}
+
+/** A task on a corpus, divided into folds. */
+export interface Benchmark {
+  readonly dataset: string;
+  readonly task: string;
+  readonly protocol: string;
+  readonly classes: readonly string[];
+  readonly metric: Metric;
+  /** Whether the headline score pools the folds' predictions instead of averaging their scores. */
+  readonly pooled: boolean;
+  /** What the corpus holds, whether or not its recordings are on this machine. */
+  readonly inputs: InputMode;
+  /** Which neighbours of an utterance a model may read. */
+  readonly context: 'none' | 'past' | 'both';
+  /** Ways in which these data are not the published benchmark, such as "limit 100". Tables show them. */
+  readonly marks: readonly string[];
+  readonly examples: readonly Example[];
+  readonly folds: readonly Fold[];
+}

@@ -1,0 +1,40 @@
+import type { Json } from '../base/hash.ts';
+import type { InputMode, Metric } from '../corpora/types.ts';
+
+/** Everything that decides one number of a table. Runs are averaged only when their cells are equal. */
+export interface CellDescription {
+  readonly dataset: string;
+  readonly task: string;
+  readonly protocol: string;
+  readonly classes: readonly string[];
+  readonly metric: Metric;
+  readonly pooled: boolean;
+  /** Every fold of the protocol. */
+  readonly folds: readonly { readonly name: string; readonly repeat: number }[];
+  /** Hash of the ids, labels and folds. Cells that share it can be compared example by example. */
+  readonly examples: string;
+  /** Ways in which the data are not the published benchmark. */
+  readonly marks: readonly string[];
+  /** The row's name, such as `bilstm` or `csa-hubert`. */
+  readonly recipe: string;
+  readonly model: string;
+  readonly input: InputMode;
+  /** Every setting, resolved. `text_features` and `audio_features` name the encoders. */
+  readonly settings: Readonly<Record<string, Json>>;
+  /** The user's departures from the named recipe, such as `epochs=2`. */
+  readonly changes: readonly string[];
+  /** A change made at test time only. */
+  readonly ablation: { readonly modality: 'text' | 'audio'; readonly method: 'zero' | 'shuffle' } | null;
+  /** The hash of the text that the recipe reads, and the identity of each of its resources. */
+  readonly inputs: Json;
+  /** Of the model and the engine. */
+  readonly versions: Readonly<Record<string, string>>;
+}
+
+/** A run is a pure function of this, and its hash names the run's folder. */
+export interface RunDescription {
+  readonly cell: CellDescription;
+  /** `null` for a model that no seed affects. */
+  readonly seed: number | null;
+  readonly fold: string;
+}

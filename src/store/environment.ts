@@ -1,0 +1,18 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+function platformCache(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches');
+  if (process.platform === 'win32') return process.env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local');
+  return process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+}
+
+/** A path under `MAMKIT_HOME`, which holds downloads and features. */
+export function homePath(...parts: string[]): string {
+  return resolve(process.env.MAMKIT_HOME || join(platformCache(), 'mamkit'), ...parts);
+}
+
+/** `--offline` sets the variable, so that workers and cluster jobs inherit it. */
+export function isOffline(): boolean {
+  return process.env.MAMKIT_OFFLINE === '1';
+}
