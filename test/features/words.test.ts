@@ -1,0 +1,28 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { TOKENIZER_NAMES, WORD_TOKENIZERS } from '../../src/features/words.ts';
+
+const SENTENCE = 'KENNEDY: I don\'t say "cut $5,000"; well-off (rich) people pay, OK?';
+
+test.each([
+  ['basic', "kennedy i don ' t say cut $5 , 000 well-off ( rich ) people pay , ok ?"],
+  ['no-punctuation', 'kennedy i dont say cut 5000 welloff rich people pay ok'],
+  ['long-words', 'kennedy don say cut 000 well off rich people pay ok'],
+  ['words-and-punctuation', 'kennedy : i don \' t say " cut $ 5 , 000 " ; well - off ( rich ) people pay , ok ?'],
+])('%s', (name, words) => {
+  expect(WORD_TOKENIZERS[name](SENTENCE)).toEqual(words.split(' '));
+});
+
+test.each(TOKENIZER_NAMES)('%s reads typeset text as typed text, and keeps other scripts', (name) => {
+  const tokenize = WORD_TOKENIZERS[name];
+  expect(tokenize('Don’t\u00a0say “ﬁne”, cafe\u0301 ta\u00adxes…')).toEqual(
+    tokenize('Don\'t say "fine", café taxes...'),
+  );
+  expect(tokenize('Налоги हिन्दी 减税')).toEqual(['налоги', 'हिन्दी', '减', '税']);
+});
+
+test.each(TOKENIZER_NAMES)('%s never gives an empty word or one with a space', (name) => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), (text) => WORD_TOKENIZERS[name](text).every((w) => /^\S+$/.test(w))),
+  );
+});
