@@ -21,7 +21,7 @@ export function classSharesLearner(answer: (state: State, example: Example) => n
   return {
     resources: [],
     needs: { threads: 1, bytes: 2e8, work: 0 },
-    async fit({ classes, train }, { seed }) {
+    fit: async ({ classes, train }, { seed }) => {
       const shares = classes.map((_, index) => train.filter(({ label }) => label === index).length / train.length);
       return { predictor: predictor({ shares, seed: seeded ? seed : 0 }), history: [] };
     },
