@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { hashJson } from '../base/hash.ts';
+import type { RunDescription } from './description.ts';
+import type { Split } from './schema.ts';
+
+export const RUN_FILE = 'run.json';
+
+export const PREDICTION_FILES: Record<Split, string> = {
+  test: 'predictions.csv',
+  validation: 'validation-predictions.csv',
+};
+
+/** Safe in any file system and shell, and short enough that the whole name stays under 255 bytes. */
+function slug(text: string): string {
+  const plain = text.normalize('NFKD').replace(/\p{M}/gu, '');
+  return plain
+    .replace(/[^a-z0-9@]+/gi, '-')
+    .slice(0, 36)
+    .replace(/^-|-$/g, '');
+}
+
+/** Where a run lives: dataset, task, recipe, seed and fold for the reader, then the hash that identifies it. */
+export function runFolder(resultsDir: string, description: RunDescription): string {
+  const { cell, seed, fold } = description;
+  const ablation = cell.ablation ? `-${cell.ablation.method}-${cell.ablation.modality}` : '';
+  const words = [slug(cell.dataset), slug(cell.task), slug(cell.recipe) + ablation];
+  if (seed !== null) words.push(`seed-${seed}`);
+  words.push(slug(fold), hashJson(description).slice(0, 12));
+  return join(resultsDir, words.filter(Boolean).join('_'));
+}
+
+export function isComplete(folder: string): boolean {
+  return existsSync(join(folder, RUN_FILE));
+}
+
+export function predictorFolder(folder: string): string {
+  return join(folder, 'predictor');
+}
+
+/** Unfinished work lies beside the runs, so that a run's folder appears whole or not at all. */
+export function unfinishedPath(folder: string, suffix: string): string {
+  return join(dirname(folder), '.unfinished', `${basename(folder)}.${suffix}`);
+}
+
+/** Where a run in progress keeps its checkpoint. `writeRun` removes it. */
+export function checkpointPath(folder: string): string {
+  return unfinishedPath(folder, 'checkpoint.safetensors');
+}

@@ -1,0 +1,71 @@
+import { groupBy } from '../base/lists.ts';
+import type { Example } from '../corpora/types.ts';
+import { ACCURACY, MACRO_F1, measure } from '../evaluation/metrics.ts';
+import type { Prediction } from '../evaluation/prediction.ts';
+import { type Confusion, compact, Tally } from '../evaluation/tally.ts';
+import type { CellDescription } from './description.ts';
+import type { Outcome } from './schema.ts';
+
+/** With fewer debates than this, intervals treat an example as the unit. */
+export const SEVERAL_DEBATES = 3;
+
+const ERRORS_KEPT = 10;
+const CHARACTERS_KEPT = 400;
+
+interface Answer {
+  readonly example: Example;
+  readonly label: number;
+  readonly prediction: number;
+  /** The score of the predicted class; an outside system may give none. */
+  readonly confidence: number | undefined;
+}
+
+function confusionsBy(answers: readonly Answer[], nameOf: (example: Example) => string): [string, Confusion][] {
+  return Array.from(
+    groupBy(answers, ({ example }) => nameOf(example)),
+    ([name, some]) => [name, compact(some.map(({ label, prediction }) => [label, prediction, 1]))],
+  );
+}
+
+function excerpt({ utterances }: Example): string {
+  const text = utterances.map((utterance) => utterance.text).join(' → ');
+  return text.length > CHARACTERS_KEPT ? `${text.slice(0, CHARACTERS_KEPT).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+function confidentErrors(answers: readonly Answer[]): Outcome['errors'] {
+  return answers
+    .flatMap(({ confidence, ...answer }) =>
+      confidence === undefined || answer.label === answer.prediction ? [] : [{ ...answer, confidence }],
+    )
+    .sort((a, b) => b.confidence - a.confidence)
+    .slice(0, ERRORS_KEPT)
+    .map(({ example, ...answer }) => ({ id: example.id, text: excerpt(example), ...answer }));
+}
+
+export function outcomeOf(
+  { classes, metric }: Pick<CellDescription, 'classes' | 'metric'>,
+  examples: readonly Example[],
+  predictions: readonly Prediction[],
+): Outcome {
+  const answers = examples.flatMap((example, i): Answer[] => {
+    const { label: prediction, scores } = predictions[i];
+    return example.label === null
+      ? []
+      : [{ example, label: example.label, prediction, confidence: scores[prediction] }];
+  });
+  const debates = confusionsBy(answers, ({ group }) => group ?? '');
+  const tally = new Tally(
+    classes,
+    debates.flatMap(([, confusion]) => confusion),
+  );
+  const [headline, macro_f1, accuracy] = [metric, MACRO_F1, ACCURACY].map((each) => measure(each, tally));
+  const units = debates.length < SEVERAL_DEBATES ? answers : [];
+  return {
+    size: examples.length,
+    scores: answers.length ? { headline, macro_f1, accuracy } : null,
+    debates,
+    speakers: confusionsBy(answers, ({ utterances }) => utterances[0].speaker ?? '').filter(([name]) => name),
+    examples: units.map(({ example, label, prediction }) => [example.id, label, prediction]),
+    errors: confidentErrors(answers),
+  };
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Json } from '../base/hash.ts';
+import type { BenchmarkRequest, Metric } from '../corpora/types.ts';
+import type { RunDescription } from './description.ts';
+
+/** Raised when a release changes what a field of `run.json` means. Every earlier format must still be read. */
+export const RUN_FORMAT = 1;
+
+export const SPLITS = ['test', 'validation'] as const;
+export type Split = (typeof SPLITS)[number];
+
+const count = z.int().nonnegative();
+const json = z.custom<Json>((value) => value !== undefined);
+const confusion = z.array(z.tuple([count, count, count]).readonly()).readonly();
+const namedConfusions = z.array(z.tuple([z.string(), confusion]));
+
+const metric: z.ZodType<Metric> = z.union([
+  z.object({ name: z.enum(['accuracy', 'macro_f1']) }),
+  z.object({ name: z.literal('f1'), classes: z.array(z.string()) }),
+]);
+
+// Loose, since every field enters the hash: one that is dropped here would merge cells that differ.
+const description: z.ZodType<RunDescription> = z.looseObject({
+  cell: z.looseObject({
+    dataset: z.string(),
+    task: z.string(),
+    protocol: z.string(),
+    classes: z.array(z.string()),
+    metric,
+    pooled: z.boolean(),
+    folds: z.array(z.looseObject({ name: z.string(), repeat: count })),
+    examples: z.string(),
+    marks: z.array(z.string()),
+    recipe: z.string(),
+    model: z.string(),
+    input: z.enum(['text', 'audio', 'text-audio']),
+    settings: z.record(z.string(), json),
+    changes: z.array(z.string()),
+    ablation: z.object({ modality: z.enum(['text', 'audio']), method: z.enum(['zero', 'shuffle']) }).nullable(),
+    inputs: json,
+    versions: z.record(z.string(), z.string()),
+  }),
+  seed: z.number().nullable(),
+  fold: z.string(),
+});
+
+const request: z.ZodType<BenchmarkRequest> = z.looseObject({ dataset: z.string() });
+
+/** What reports need of one split, so that they read neither the corpus nor the predictions. */
+const outcome = z.object({
+  /** Labelled or not. */
+  size: count,
+  /** `null` when no example has a label. */
+  scores: z.object({ headline: z.number(), macro_f1: z.number(), accuracy: z.number() }).nullable(),
+  /** Examples of no debate are under the empty name. */
+  debates: namedConfusions,
+  speakers: namedConfusions,
+  /** Id, label and prediction of each example, where the debates are too few to be the unit of an interval. */
+  examples: z.array(z.tuple([z.string(), count, count])),
+  /** The most confident ones. */
+  errors: z.array(
+    z.object({ id: z.string(), text: z.string(), label: count, prediction: count, confidence: z.number() }),
+  ),
+});
+
+/** JSON has no NaN, which is the validation loss of a fold without validation examples. */
+const measured = z.number().nullable();
+
+export const runSchema = z.object({
+  format: z.literal(RUN_FORMAT),
+  description,
+  request,
+  /** The path of the model's module, when it is not built in. */
+  module: z.string().optional(),
+  /** The seeds that the command asked for, so that a report knows which runs are missing. */
+  planned_seeds: z.array(z.number()),
+  provenance: z.looseObject({
+    versions: z.record(z.string(), z.string()),
+    platform: z.string(),
+    cpu: z.string(),
+    device: z.string(),
+    finished: z.string(),
+    seconds: z.record(z.string(), z.number()),
+  }),
+  /** Training examples of each class. */
+  train_counts: z.array(count),
+  history: z.array(
+    z.object({ epoch: z.number(), train_loss: measured, validation_loss: measured, validation_score: measured }),
+  ),
+  test: outcome,
+  validation: outcome,
+});
+
+export type Outcome = z.output<typeof outcome>;
+
+/** The content of `run.json`. */
+export type RunRecord = z.output<typeof runSchema>;
+
+export interface Run extends RunRecord {
+  readonly folder: string;
+}

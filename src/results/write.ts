@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { cpus } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { errorCode, Failure } from '../base/errors.ts';
+import { VERSION } from '../base/package.ts';
+import type { BenchmarkRequest, Fold } from '../corpora/types.ts';
+import type { Epoch, Prediction } from '../evaluation/prediction.ts';
+import { writeAtomically } from '../store/files.ts';
+import type { RunDescription } from './description.ts';
+import {
+  checkpointPath,
+  isComplete,
+  PREDICTION_FILES,
+  predictorFolder,
+  RUN_FILE,
+  runFolder,
+  unfinishedPath,
+} from './folder.ts';
+import { outcomeOf } from './outcome.ts';
+import { predictionsCsv } from './predictions.ts';
+import { RUN_FORMAT, type RunRecord, SPLITS, type Split } from './schema.ts';
+
+export interface FinishedRun {
+  readonly description: RunDescription;
+  readonly request: BenchmarkRequest;
+  /** The path of the model's module, when it is not built in. */
+  readonly module?: string;
+  readonly fold: Fold;
+  /** In the order of the fold's examples. */
+  readonly predictions: Readonly<Record<Split, readonly Prediction[]>>;
+  readonly history: readonly Epoch[];
+  readonly plannedSeeds: readonly number[];
+  readonly device: string;
+  /** Such as `{ fit: 12.5, predict: 0.4 }`. */
+  readonly seconds: Readonly<Record<string, number>>;
+  /** Left out when the weights are not to be kept. */
+  readonly predictor?: { save(folder: string): Promise<void> };
+}
+
+const ABANDONED_AFTER_MS = 3_600_000;
+
+function provenanceOf({ device, seconds }: FinishedRun): RunRecord['provenance'] {
+  const onnxruntime: string = createRequire(import.meta.url)('onnxruntime-node/package.json').version;
+  return {
+    versions: { mamkit: VERSION, node: process.versions.node, onnxruntime },
+    platform: `${process.platform}-${process.arch}`,
+    cpu: cpus()[0]?.model ?? 'unknown',
+    device,
+    finished: new Date().toISOString(),
+    seconds,
+  };
+}
+
+/** So that the data can be loaded again from any working directory. */
+function withAbsolutePaths(request: BenchmarkRequest): BenchmarkRequest {
+  const absolute = (name: string): string => (/[./\\]/.test(name) && existsSync(name) ? resolve(name) : name);
+  return { ...request, dataset: absolute(request.dataset), protocol: request.protocol && absolute(request.protocol) };
+}
+
+function recordOf(run: FinishedRun): RunRecord {
+  const { description, fold, predictions } = run;
+  const counts = description.cell.classes.map(() => 0);
+  for (const { label } of fold.train) counts[label]++;
+  return {
+    format: RUN_FORMAT,
+    description,
+    request: withAbsolutePaths(run.request),
+    module: run.module && resolve(run.module),
+    planned_seeds: description.seed === null ? [] : [...run.plannedSeeds],
+    provenance: provenanceOf(run),
+    train_counts: counts,
+    history: [...run.history],
+    test: outcomeOf(description.cell, fold.test, predictions.test),
+    validation: outcomeOf(description.cell, fold.validation, predictions.validation),
+  };
+}
+
+/** Indented for people, with each list of plain values, or of such lists, on one line. */
+function layOut(value: unknown, indent = ''): string {
+  const isPlain = (item: unknown): boolean =>
+    Array.isArray(item) ? item.every(isPlain) : item === null || typeof item !== 'object';
+  const isRows = Array.isArray(value) && Array.isArray(value[0]);
+  if (typeof value !== 'object' || value === null || (isPlain(value) && !isRows)) return JSON.stringify(value);
+  const inner = `${indent}  `;
+  const lines = Array.isArray(value)
+    ? value.map((item) => (isPlain(item) ? JSON.stringify(item) : layOut(item, inner)))
+    : Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}: ${layOut(item, inner)}`);
+  const [open, close] = Array.isArray(value) ? '[]' : '{}';
+  return lines.length ? `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}` : open + close;
+}
+
+function checkPredictions({ description, fold, predictions }: FinishedRun): void {
+  const { classes, model } = description.cell;
+  const isSound = ({ label, scores }: Prediction): boolean =>
+    label in classes && [0, classes.length].includes(scores.length) && scores.every(Number.isFinite);
+  for (const split of SPLITS) {
+    if (predictions[split].length !== fold[split].length || !predictions[split].every(isSound)) {
+      throw new Failure(`${model} did not give every ${split} example a class and finite scores; check its settings`);
+    }
+  }
+}
+
+/** Moves `staged` into place. Whoever finishes first wins, unless `replace` is set. */
+async function publish(staged: string, folder: string, replace: boolean): Promise<void> {
+  for (;;) {
+    try {
+      return await rename(staged, folder);
+    } catch (error) {
+      const isTaken = ['ENOTEMPTY', 'EEXIST'].includes(errorCode(error) ?? '') || existsSync(folder);
+      if (!isTaken) throw error;
+    }
+    if (!replace && isComplete(folder)) return;
+    const old = unfinishedPath(folder, `${randomUUID()}.staged`);
+    await rename(folder, old).catch((error) => {
+      if (errorCode(error) !== 'ENOENT') throw error;
+    });
+    await rm(old, { recursive: true, force: true });
+  }
+}
+
+/** Removes what killed processes staged for this run. */
+async function sweep(folder: string): Promise<void> {
+  const unfinished = dirname(checkpointPath(folder));
+  for (const name of await readdir(unfinished)) {
+    if (!name.startsWith(basename(folder))) continue;
+    const status = await stat(join(unfinished, name)).catch(() => null);
+    if (status && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS) {
+      await rm(join(unfinished, name), { recursive: true, force: true });
+    }
+  }
+}
+
+/**
+ * Writes a run and returns its folder. The folder is filled elsewhere and renamed into place, so its files always
+ * come from one process, whether others write the same run or this one is killed. A finished run is kept unless
+ * `force` is set.
+ */
+export async function writeRun(resultsDir: string, run: FinishedRun, { force = false } = {}): Promise<string> {
+  checkPredictions(run);
+  const folder = runFolder(resultsDir, run.description);
+  const staged = unfinishedPath(folder, `${randomUUID()}.staged`);
+  try {
+    await mkdir(run.predictor ? predictorFolder(staged) : staged, { recursive: true });
+    await run.predictor?.save(predictorFolder(staged));
+    for (const split of SPLITS) {
+      const csv = predictionsCsv(run.description.cell.classes, run.fold[split], run.predictions[split]);
+      await writeAtomically(join(staged, PREDICTION_FILES[split]), csv);
+    }
+    await writeAtomically(join(staged, RUN_FILE), `${layOut(JSON.parse(JSON.stringify(recordOf(run))))}\n`);
+    await publish(staged, folder, force);
+  } finally {
+    await rm(staged, { recursive: true, force: true });
+  }
+  await rm(checkpointPath(folder), { force: true });
+  await sweep(folder);
+  return folder;
+}
