@@ -1,0 +1,101 @@
+import type { Json } from '../base/hash.ts';
+import { range } from '../base/lists.ts';
+import type { Utterance } from '../corpora/types.ts';
+import type { Compute } from '../runtime/device.ts';
+import { type ColumnBlock, EMPTY_ROW } from '../solvers/sparse.ts';
+import type { FeatureSource } from './source.ts';
+import { fitVocabulary, type TfidfSettings, tfidf } from './tfidf.ts';
+
+/** One fixed-width vector per utterance, of about unit length, so that no block swamps another. */
+export interface Vectorizer<State = Json> {
+  fit(utterances: readonly Utterance[], compute: Compute): Promise<State>;
+  transform(state: State, utterances: readonly Utterance[], compute: Compute): Promise<ColumnBlock>;
+}
+
+export function tfidfVectorizer(
+  settings: TfidfSettings,
+): Vectorizer<{ terms: readonly string[]; idf: readonly number[] }> {
+  return {
+    fit: async (utterances) => fitVocabulary(utterances.map(({ text }) => text).filter(Boolean), settings),
+    transform: async (vocabulary, utterances) => {
+      const row = tfidf(vocabulary, settings);
+      return { width: vocabulary.terms.length, rows: utterances.map(({ text }) => row(text)) };
+    },
+  };
+}
+
+export const STATISTICS = ['mean', 'min', 'max', 'std'] as const;
+
+export type Statistic = (typeof STATISTICS)[number];
+
+/** Each column's statistics over the rows, which arrive in any number of row-major pieces. */
+function describe(pieces: Iterable<Float32Array>, width: number): Record<Statistic, Float64Array> {
+  const [mean, squares] = [new Float64Array(width), new Float64Array(width)];
+  const [min, max] = [new Float64Array(width).fill(Infinity), new Float64Array(width).fill(-Infinity)];
+  let count = 0;
+  for (const values of pieces) {
+    for (let at = 0; at < values.length; at += width) {
+      const share = 1 / ++count;
+      for (let j = 0; j < width; j++) {
+        // Welford's update: a constant column gets a deviation of exactly 0.
+        const value = values[at + j];
+        const difference = value - mean[j];
+        mean[j] += difference * share;
+        squares[j] += difference * (value - mean[j]);
+        if (value < min[j]) min[j] = value;
+        if (value > max[j]) max[j] = value;
+      }
+    }
+  }
+  return { mean, min, max, std: squares.map((sum) => Math.sqrt(sum / Math.max(count, 1))) };
+}
+
+export interface SummarySettings {
+  readonly source: FeatureSource;
+  readonly statistics: readonly Statistic[];
+  /** The root-mean-square length of the training vectors. */
+  readonly length: number;
+  /** False for an utterance that has nothing to summarise, such as a missing neighbour. */
+  readonly has: (utterance: Utterance) => boolean;
+}
+
+/** Statistics over time of each feature, as z-scores by the training data. */
+export function summaryVectorizer(settings: SummarySettings): Vectorizer<{ mean: number[]; scale: number[] }> {
+  const { source, statistics, length, has } = settings;
+  const known = new WeakMap<Utterance, Float32Array>();
+
+  async function summarise(utterances: readonly Utterance[], compute: Compute): Promise<void> {
+    const missing = utterances.filter((utterance) => has(utterance) && !known.has(utterance));
+    if (missing.length === 0) return;
+    const features = await source.open(missing, compute);
+    try {
+      for (const utterance of missing) {
+        const described = describe([features.read([utterance]).data], features.width);
+        const summary = new Float32Array(statistics.length * features.width);
+        for (const [i, name] of statistics.entries()) summary.set(described[name], i * features.width);
+        known.set(utterance, summary);
+      }
+    } finally {
+      features.close();
+    }
+  }
+
+  return {
+    fit: async (utterances, compute) => {
+      await summarise(utterances, compute);
+      const summaries = utterances.flatMap((utterance) => known.get(utterance) ?? []);
+      const width = summaries[0]?.length ?? 0;
+      const { mean, std } = describe(summaries, width);
+      return { mean: [...mean], scale: Array.from(std, (s) => (s > 0 ? length / (s * Math.sqrt(width)) : 0)) };
+    },
+    transform: async ({ mean, scale }, utterances, compute) => {
+      await summarise(utterances, compute);
+      const columns = range(mean.length);
+      const rows = utterances.map((utterance) => {
+        const values = known.get(utterance)?.map((value, j) => (value - mean[j]) * scale[j]);
+        return values ? { columns, values } : EMPTY_ROW;
+      });
+      return { width: mean.length, rows };
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { hostTensor } from '../base/host-tensor.ts';
+import { argmax } from '../base/lists.ts';
+import { fitLogistic, probabilities } from '../solvers/logistic.ts';
+import { joinColumns } from '../solvers/sparse.ts';
+import type { Model } from '../training/learner.ts';
+import { tfidfFields, vectorInputs } from './vector-inputs.ts';
+import { CLASS_WEIGHTS, type Classifier, TUNE_THRESHOLD, vectorLearner } from './vector-learner.ts';
+
+const FIELDS = {
+  ...tfidfFields({ tokenizer: 'words-and-punctuation', ngrams: 2, min_count: 1, log_counts: true }),
+  c: z.number().positive().default(1).describe('the cost of errors against the L2 penalty'),
+  class_weights: CLASS_WEIGHTS,
+  tune_threshold: TUNE_THRESHOLD.default(true),
+};
+
+function logisticRegression(c: number): Classifier {
+  return {
+    needs: { threads: 1, bytes: 6e8, work: 0.02 },
+    fit: async (x, labels, weights, classes) => {
+      const costs = weights.map((weight) => c * weight);
+      return { weights: hostTensor('float64', fitLogistic(joinColumns(x.flat()), labels, costs, classes)) };
+    },
+    predict: async ({ weights }, x, classes) =>
+      probabilities(joinColumns(x.flat()), weights.data as Float64Array, classes).map((scores) => ({
+        label: argmax(scores),
+        scores,
+      })),
+  };
+}
+
+export const linear: Model<typeof FIELDS> = {
+  name: 'linear',
+  summary: 'logistic regression on TF-IDF of word and punctuation 1-2-grams',
+  version: '1',
+  inputs: ['text'],
+  seeded: false,
+  fields: () => FIELDS,
+  learner: (settings) => vectorLearner(vectorInputs(settings), logisticRegression(settings.c), settings),
+};
