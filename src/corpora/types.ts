@@ -5,6 +5,8 @@ export interface Span {
   readonly start: number;
   /** `null` runs to the end of the recording. */
   readonly end: number | null;
+  /** What a user can do when the recording is absent. No part of the span's identity. */
+  readonly remedy?: string;
 }
 
 export interface Utterance {
@@ -15,7 +17,17 @@ export interface Utterance {
   /** Played one after another. Empty when the utterance has no audio. */
   readonly spans: readonly Span[];
   /** `null` in a corpus that does not say what was spoken before and after. */
-  readonly place: { readonly document: Document; readonly position: number } | null;
+  readonly place: Place | null;
+  /** The ids of the utterances whose text or audio an ablation put here. */
+  readonly lender?: { readonly text?: string; readonly audio?: string };
+}
+
+export interface Place {
+  readonly document: Document;
+  /** An index into the document's utterances. */
+  readonly position: number;
+  /** For a passage, how many of the document's utterances it covers. Default 1. */
+  readonly length?: number;
 }
 
 /** A debate: all its utterances in order, labelled or not. */
@@ -88,4 +100,19 @@ export interface Benchmark {
   readonly marks: readonly string[];
   readonly examples: readonly Example[];
   readonly folds: readonly Fold[];
+}
+
+export const PARTS = ['train', 'validation', 'test'] as const;
+
+export type Part = (typeof PARTS)[number];
+
+/** A fold that someone else has decided, by example id. */
+export type FoldPlan = { readonly name: string } & Readonly<Record<Part, readonly string[]>>;
+
+/** What a loader returns: the examples of one task, not yet divided into folds. */
+export interface Corpus extends Pick<Benchmark, 'classes' | 'metric' | 'inputs' | 'context' | 'marks' | 'examples'> {
+  /** The protocol to use when none is asked for. */
+  readonly protocol: string;
+  readonly split?: FoldPlan;
+  readonly publishedFolds?: readonly FoldPlan[];
 }

@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { packagePath } from '../../base/package.ts';
+import { type Download, downloadVerified } from '../../store/download.ts';
+import { parseYaml } from '../../store/yaml.ts';
+import type { Metric } from '../types.ts';
+
+const taskSchema = z.strictObject({
+  classes: z.array(z.string()),
+  /** The classes whose F1 is averaged. Without it, macro F1. */
+  f1: z.array(z.string()).optional(),
+  aliases: z.array(z.string()).default([]),
+  pairs: z.boolean().default(false),
+});
+
+/** Files that share a folder: each name with its git blob hash and, where known, its size. */
+const sourceSchema = z.strictObject({
+  base: z.url(),
+  fallback: z.url().optional(),
+  files: z.record(z.string(), z.strictObject({ gitBlob: z.string().optional(), bytes: z.int().optional() })),
+});
+
+const manifestSchema = z.strictObject({
+  name: z.string(),
+  title: z.string(),
+  licence: z.string(),
+  citation: z.string(),
+  protocol: z.string(),
+  context: z.enum(['none', 'past', 'both']),
+  tasks: z.record(z.string(), taskSchema),
+  sources: z.record(z.string(), sourceSchema).default({}),
+  /** Published numbers of examples by class, which every load is checked against. */
+  counts: z.record(z.string(), z.array(z.int())).default({}),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+const manifests = new Map<string, Manifest>();
+
+export function manifestOf(name: string): Manifest {
+  const path = packagePath(`data-manifests/${name}.yaml`);
+  const manifest = manifests.get(name) ?? parseYaml(path, readFileSync(path, 'utf8'), manifestSchema);
+  manifests.set(name, manifest);
+  return manifest;
+}
+
+export function metricOf({ f1 }: Manifest['tasks'][string]): Metric {
+  return f1 ? { name: 'f1', classes: f1 } : { name: 'macro_f1' };
+}
+
+export interface SourceFile extends Download {
+  /** Its path below the source's base. */
+  readonly name: string;
+}
+
+export function filesOf(manifest: Manifest, source: string): SourceFile[] {
+  const { base, fallback, files } = manifest.sources[source];
+  return Object.entries(files).map(([name, pin]) => ({
+    ...pin,
+    name,
+    url: `${base}/${encodeURI(name)}`,
+    fallbacks: fallback ? [`${fallback}/${encodeURI(name)}`] : [],
+    silent: Object.keys(files).length > 5,
+    remedy: `fetch it another way and run \`mamkit download --dataset ${manifest.name} --from PATH\``,
+  }));
+}
+
+/** The checked local path of a source's only file. */
+export function fetchSource(manifest: Manifest, source: string): Promise<string> {
+  return downloadVerified(filesOf(manifest, source)[0]);
+}

@@ -1,0 +1,130 @@
+import { InputError } from '../base/errors.ts';
+import { groupBy, range, unique } from '../base/lists.ts';
+import { Random } from '../base/random.ts';
+import { checkFoldCount, type Protocol, type Unit } from './protocols.ts';
+import { groupedPiles, stratifiedPiles } from './sampling.ts';
+import type { Example, Fold, FoldPlan, LabelledExample } from './types.ts';
+
+/** Folds never depend on a run's seed, so every cell of a table is scored on the same ones. */
+export const PROTOCOL_SEED = 2024;
+const VALIDATION_SHARE = 0.15;
+
+export function isLabelled(example: Example): example is LabelledExample {
+  return example.label !== null;
+}
+
+/** A pair belongs to the speaker of its first utterance. */
+function unitOf(example: Example, unit: Unit): string | null {
+  return unit === 'group' ? example.group : example.utterances[0].speaker;
+}
+
+function unitsOf<T extends Example>(examples: readonly T[], unit: Unit): Map<string | null, T[]> {
+  return groupBy(examples, (example) => unitOf(example, unit));
+}
+
+/** Whole units, drawn without replacement. A unit is passed over if training would lose a class with it. */
+function drawUnits(units: LabelledExample[][], random: Random): LabelledExample[] {
+  const wanted = Math.max(1, Math.round(units.length * VALIDATION_SHARE));
+  const classesOf = (members: LabelledExample[]): number[] => unique(members.map(({ label }) => label));
+  const holders: number[] = [];
+  for (const label of units.flatMap(classesOf)) holders[label] = (holders[label] ?? 0) + 1;
+  const drawn: LabelledExample[][] = [];
+  for (const members of random.shuffled(units)) {
+    if (drawn.length === wanted) break;
+    const classes = classesOf(members);
+    if (classes.some((label) => holders[label] === 1)) continue;
+    for (const label of classes) holders[label]--;
+    drawn.push(members);
+  }
+  return drawn.flat();
+}
+
+function drawExamples(examples: readonly LabelledExample[], random: Random): LabelledExample[] {
+  return [...groupBy(examples, ({ label }) => label).values()].flatMap((members) => {
+    const wanted = Math.max(1, Math.round(members.length * VALIDATION_SHARE));
+    return random.shuffled(members).slice(0, Math.min(wanted, members.length - 1));
+  });
+}
+
+/** Takes validation data out of training: whole units where that is possible, otherwise a share of each class. */
+function withValidation(fold: Omit<Fold, 'validation'>, unit: Unit | null): Fold {
+  const random = new Random(PROTOCOL_SEED, 'validation', fold.name);
+  let drawn = unit ? drawUnits([...unitsOf(fold.train, unit).values()], random) : [];
+  // Units that each hold one class, such as speakers labelled by sex, may give a draw that cannot rank models.
+  if (unit && unique(drawn.map(({ label }) => label)).length === 1) {
+    const lacking = [...unitsOf(fold.train, unit).values()].filter((members) =>
+      members.some(({ label }) => label !== drawn[0].label),
+    );
+    drawn = drawn.concat(drawUnits(lacking, random));
+  }
+  const held = new Set(drawn.length > 0 ? drawn : drawExamples(fold.train, random));
+  const train = fold.train.filter((example) => !held.has(example));
+  return { ...fold, train, validation: fold.train.filter((example) => held.has(example)) };
+}
+
+/** Ids that `examples` lacks, because their audio is absent, are passed over. */
+export function plannedFolds(plans: readonly FoldPlan[], examples: readonly Example[]): Fold[] {
+  const byId = new Map(examples.map((example) => [example.id, example]));
+  const find = (ids: readonly string[]): Example[] => ids.flatMap((id) => byId.get(id) ?? []);
+  const timesTested = new Map<Example, number>();
+  let repeat = 0;
+  return plans.map((plan) => {
+    const [train, validation] = [plan.train, plan.validation].map((ids) => find(ids).filter(isLabelled));
+    const test = find(plan.test);
+    if (plans.length > 1) {
+      if (test.some((example) => timesTested.get(example) === repeat)) repeat++;
+      for (const example of test) timesTested.set(example, repeat);
+    }
+    const fold = { name: plan.name, repeat, train, test };
+    if (validation.length > 0) return { ...fold, validation };
+    return withValidation(fold, train.every(({ group }) => group !== null) ? 'group' : null);
+  });
+}
+
+function checkedUnits(
+  examples: readonly LabelledExample[],
+  unit: Unit,
+  protocol: string,
+  least: number,
+): Map<string, LabelledExample[]> {
+  const units = unitsOf(examples, unit);
+  const [lacking] = units.get(null) ?? [];
+  if (lacking)
+    throw new InputError(`${protocol} needs a ${unit} for every example, and "${lacking.id}" has none; use kfold`);
+  if (units.size < least) {
+    throw new InputError(
+      `${protocol} needs at least ${least} ${unit}s and there are ${units.size}; choose another --protocol`,
+    );
+  }
+  return units as Map<string, LabelledExample[]>;
+}
+
+/** Cross-validation over labelled examples. Each part keeps the corpus's order. */
+export function drawnFolds(
+  protocol: Extract<Protocol, { unit: unknown }>,
+  examples: readonly LabelledExample[],
+): Fold[] {
+  const { unit } = protocol;
+  const foldTesting = (pile: readonly LabelledExample[], name: string, repeat: number): Fold => {
+    const tested = new Set(pile);
+    const heldSpeakers = new Set(unit === 'speaker' ? pile.map((example) => unitOf(example, unit)) : []);
+    // A held-out speaker must not be heard in training as the second of a pair, either.
+    const train = examples.filter(
+      (example) => !tested.has(example) && !example.utterances.some(({ speaker }) => heldSpeakers.has(speaker)),
+    );
+    return withValidation({ name, repeat, train, test: examples.filter((example) => tested.has(example)) }, unit);
+  };
+  if (protocol.kind === 'leave-one-out') {
+    const units = checkedUnits(examples, protocol.unit, protocol.name, 2);
+    checkFoldCount(protocol.name, units.size);
+    return [...units].map(([name, pile]) => foldTesting(pile, name, 0));
+  }
+  const { folds, repeats } = protocol;
+  const units = unit && [...checkedUnits(examples, unit, protocol.name, folds).values()];
+  if (examples.length < folds) throw new InputError(`${protocol.name} needs at least ${folds} labelled examples`);
+  return range(repeats).flatMap((repeat) => {
+    const random = new Random(PROTOCOL_SEED, 'folds', repeat);
+    const piles = units ? groupedPiles(units, folds, random) : stratifiedPiles(examples, folds, random);
+    return piles.map((pile, i) => foldTesting(pile, String(repeat * folds + i), repeat));
+  });
+}

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dispatcher } from 'undici';
+import { errorCode, explain, Unavailable } from '../base/errors.ts';
+import { note } from '../base/log.ts';
+import { VERSION } from '../base/package.ts';
+import { isOffline } from './environment.ts';
+
+const RETRIES = 4;
+const FIRST_PAUSE_SECONDS = 0.25;
+const LONGEST_PAUSE_SECONDS = 300;
+const SILENCE_MILLISECONDS = 60_000;
+const MOST_REDIRECTS = 10;
+
+/** A failure that another attempt may not meet. */
+export class Transient extends Unavailable {
+  /** What the server asked us to wait. */
+  retryAfterSeconds = 0;
+  /** An attempt that got further than any before it does not count against the retries. */
+  madeProgress = false;
+}
+
+export interface RequestOptions {
+  readonly method?: 'GET' | 'HEAD';
+  /** `authorization` is never passed on to another origin. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Which redirects to follow; any other is returned as the reply. Default `all`. */
+  readonly follow?: 'all' | 'same-origin';
+}
+
+export interface Reply {
+  readonly status: number;
+  header(name: string): string | undefined;
+  /** Read it, or call `body.dump()`. */
+  readonly body: Dispatcher.ResponseData['body'];
+}
+
+let dispatcher: Dispatcher | undefined;
+
+async function send(url: URL, method: string, headers: Record<string, string>): Promise<Reply> {
+  const undici = await import('undici');
+  dispatcher ??= new undici.EnvHttpProxyAgent({
+    headersTimeout: SILENCE_MILLISECONDS,
+    bodyTimeout: SILENCE_MILLISECONDS,
+    // Many proxies allow CONNECT for port 443 only, so plain HTTP goes as an ordinary proxy request.
+    proxyTunnel: false,
+  });
+  try {
+    const reply = await undici.request(url, { dispatcher, method, headers });
+    return { status: reply.statusCode, header: (name) => reply.headers[name]?.toString(), body: reply.body };
+  } catch (error) {
+    const Kind = errorCode(error) === 'ENOTFOUND' ? Unavailable : Transient;
+    throw new Kind(`cannot reach ${url.host} (${errorCode(error) ?? explain(error)})`);
+  }
+}
+
+/** `Retry-After` holds seconds or a date. */
+function secondsToWait(retryAfter = ''): number {
+  return /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000 || 0;
+}
+
+/**
+ * One attempt, through the proxy that the environment names. Throws `Transient` for network errors, 408, 429 and
+ * 5xx, and returns any other status. All network traffic passes here, which is what makes `--offline` certain.
+ */
+export async function request(address: string, options: RequestOptions = {}): Promise<Reply> {
+  if (isOffline()) throw new Unavailable('--offline forbids the network');
+  const { method = 'GET', follow = 'all' } = options;
+  const headers: Record<string, string> = { 'user-agent': `mamkit/${VERSION}`, 'accept-encoding': 'identity' };
+  for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value;
+  let url = new URL(address);
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const reply = await send(url, method, headers);
+    if (reply.status === 408 || reply.status === 429 || reply.status >= 500) {
+      await reply.body.dump();
+      const busy = new Transient(`${url.host} answered ${reply.status}`);
+      busy.retryAfterSeconds = secondsToWait(reply.header('retry-after'));
+      throw busy;
+    }
+    const location = reply.header('location');
+    if (!location || Math.floor(reply.status / 100) !== 3) return reply;
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) {
+      if (follow === 'same-origin') return reply;
+      delete headers.authorization;
+    }
+    await reply.body.dump();
+    url = next;
+  }
+  throw new Unavailable(`${url.host} redirects without end`);
+}
+
+/** Repeats `attempt` after each `Transient` failure, with pauses that double. */
+export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Transient)) throw error;
+      if (error.madeProgress) failures = 0;
+      if (failures === RETRIES) throw new Unavailable(`${error.message}, ${RETRIES + 1} times`);
+      const seconds = Math.max(error.retryAfterSeconds, FIRST_PAUSE_SECONDS * 2 ** failures);
+      const wait = `${Math.ceil(seconds)} s`;
+      if (seconds > LONGEST_PAUSE_SECONDS) throw new Unavailable(`${error.message} and asks for a wait of ${wait}`);
+      if (seconds > 5) note(`${error.message}; trying again in ${wait}`);
+      await sleep(seconds * 1000);
+    }
+  }
+}
