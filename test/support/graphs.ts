@@ -1,0 +1,24 @@
+import { fromBinary } from '@bufbuild/protobuf';
+import { ModelProtoSchema } from 'onnx-buf';
+import { hostTensor, sizeOf } from '../../src/base/host-tensor.ts';
+import { range } from '../../src/base/lists.ts';
+import { toOnnx } from '../../src/graph/onnx.ts';
+import { withSession } from '../../src/runtime/session.ts';
+
+export const CPU = { device: 'cpu', threads: 1 };
+
+export const evaluate = (outputs, feeds = {}) => withSession(toOnnx(outputs), CPU, (session) => session.run(feeds));
+
+export const randomTensor = (random, shape, dtype = 'float32') =>
+  hostTensor(
+    dtype,
+    range(sizeOf(shape)).map(() => random.normal()),
+    shape,
+  );
+
+/** Every node of a serialised model, subgraphs included. */
+export function nodesOf(model) {
+  const walk = (graph) =>
+    graph.node.flatMap((node) => [node, ...node.attribute.flatMap(({ g }) => (g ? walk(g) : []))]);
+  return walk(fromBinary(ModelProtoSchema, model).graph);
+}
