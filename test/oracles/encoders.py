@@ -1,0 +1,155 @@
+"""Hidden states from Hugging Face transformers, for the tests of src/encoders.
+
+`encoders.py tiny` writes small random checkpoints of all five families and their states.
+`encoders.py real` writes a sample of the states of the published checkpoints.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers as hf
+from safetensors.torch import save_file
+
+EXPECTED = Path(__file__).parent / "expected"
+CHECKPOINTS = Path(__file__).parents[1] / "fixtures" / "checkpoints"
+
+TEXTS = [
+    "We must cut the tax on work.",
+    "No.",
+    "",
+    "Café owners can’t pay $1,200 — naïve?  中文 🙂\tend",
+    "the debate " * 300,
+]
+SAMPLE_COUNTS = [9000, 400, 5213]
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 24}
+SPEECH = {**SIZES, "conv_dim": [6] * 7, "num_conv_pos_embeddings": 8, "num_conv_pos_embedding_groups": 4}
+LARGE = {**SPEECH, "feat_extract_norm": "layer", "do_stable_layer_norm": True, "conv_bias": True}
+# Few buckets, so that a short clip reaches the logarithmic and the saturated ones.
+BUCKETS = {"num_buckets": 16, "max_bucket_distance": 20}
+
+
+def waveform(count: int) -> np.ndarray:
+    """A chirp with a swell and an offset; the tests compute the same."""
+    t = np.arange(count) / 16000
+    return np.asarray(0.02 + 0.3 * np.sin(2 * np.pi * (200 + 900 * t) * t) * np.sin(9 * t + 0.5), dtype=np.float32)
+
+
+def text_states(source: str) -> tuple[list[list[int]], dict[str, torch.Tensor]]:
+    """All texts in one padded batch. States are [layers, tokens, width], without the padding."""
+    tokenizer = hf.AutoTokenizer.from_pretrained(source)
+    model = hf.AutoModel.from_pretrained(source, dtype=torch.float32).eval()
+    batch = tokenizer(TEXTS, padding=True, truncation=True, return_tensors="pt")
+    output = model(**batch, output_hidden_states=True)
+    real = batch["attention_mask"].bool()
+    states = {str(i): torch.stack(output.hidden_states)[:, i, mask] for i, mask in enumerate(real)}
+    if model.config.model_type == "bert":
+        states["pooled"] = output.pooler_output
+    return [ids[mask].tolist() for ids, mask in zip(batch["input_ids"], real, strict=True)], states
+
+
+def speech_states(source: str, counts: list[int]) -> dict[str, torch.Tensor]:
+    """One clip at a time: with group normalisation, padding would change the answer."""
+    extractor = hf.AutoFeatureExtractor.from_pretrained(source)
+    model = hf.AutoModel.from_pretrained(source, dtype=torch.float32).eval()
+    states = {}
+    for i, count in enumerate(counts):
+        values = extractor(waveform(count), sampling_rate=16000, return_tensors="pt").input_values
+        output = model(values, output_hidden_states=True)
+        states[str(i)] = torch.stack([*output.hidden_states[:-1], output.last_hidden_state])[:, 0]
+        if i == 0 and model.config.architectures[0].endswith("ForCTC"):
+            states["logits"] = hf.AutoModelForCTC.from_pretrained(source).eval()(values).logits[0]
+    return states
+
+
+def save_random(name: str, model: Any, files: dict[str, Any], dtype: torch.dtype = torch.float32) -> str:
+    """Every weight is drawn afresh, since the usual zero biases and unit gains would hide mistakes."""
+    folder = CHECKPOINTS / name
+    shutil.rmtree(folder, ignore_errors=True)
+    for key, weight in model.named_parameters():
+        is_gain = "norm.weight" in key.lower()
+        weight.normal_(float(is_gain), weight[0].numel() ** -0.5 if weight.dim() > 1 else 0.2)
+    model.to(dtype).save_pretrained(folder)
+    for file, content in files.items():
+        (folder / file).write_text(content if isinstance(content, str) else json.dumps(content))
+    return str(folder)
+
+
+def tiny_text() -> dict[str, str]:
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "we", "tax", ".", ",", "?", *LETTERS]
+    pieces += [f"##{letter}" for letter in LETTERS]
+    bert = hf.BertForPreTraining(hf.BertConfig(**SIZES, vocab_size=len(pieces), max_position_embeddings=48))
+    bert_files = {"vocab.txt": "\n".join(pieces) + "\n", "tokenizer_config.json": {"model_max_length": 48}}
+
+    printable = [*range(33, 127), *range(161, 173), *range(174, 324)]
+    merges = ["Ġ t", "h e", "Ġt he", "a t"]
+    symbols = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *map(chr, printable), *(m.replace(" ", "") for m in merges)]
+    roberta = hf.RobertaForMaskedLM(
+        hf.RobertaConfig(**SIZES, vocab_size=len(symbols), max_position_embeddings=50, type_vocab_size=1)
+    )
+    roberta_files = {
+        "vocab.json": {symbol: i for i, symbol in enumerate(symbols)},
+        "merges.txt": "\n".join(["#version: 0.2", *merges]) + "\n",
+        "tokenizer_config.json": {"model_max_length": 48},
+    }
+    return {
+        "bert": save_random("bert", bert, bert_files),
+        "roberta": save_random("roberta", roberta, roberta_files, torch.bfloat16),
+    }
+
+
+def tiny_speech() -> dict[str, str]:
+    symbols = ["<pad>", "<s>", "</s>", "<unk>", "|", "'", *LETTERS.upper()]
+    models = {
+        "wav2vec2": hf.Wav2Vec2ForCTC(hf.Wav2Vec2Config(**SPEECH, vocab_size=len(symbols))),
+        "wav2vec2-large": hf.Wav2Vec2Model(hf.Wav2Vec2Config(**LARGE)),
+        "hubert": hf.HubertModel(hf.HubertConfig(**SPEECH, feat_proj_layer_norm=False)),
+        "hubert-large": hf.HubertModel(hf.HubertConfig(**{**LARGE, "num_conv_pos_embeddings": 7})),
+        "wavlm": hf.WavLMModel(hf.WavLMConfig(**SPEECH, **BUCKETS)),
+        "wavlm-large": hf.WavLMModel(hf.WavLMConfig(**LARGE, **BUCKETS)),
+    }
+    folders = {}
+    for name, model in models.items():
+        extractor = {"feature_extractor_type": "Wav2Vec2FeatureExtractor", "do_normalize": name != "wavlm"}
+        files: dict[str, Any] = {"preprocessor_config.json": extractor}
+        if name == "wav2vec2":
+            files["vocab.json"] = {symbol: i for i, symbol in enumerate(symbols)}
+        folders[name] = save_random(name, model, files, torch.float16 if name == "hubert-large" else torch.float32)
+    return folders
+
+
+def write(name: str, states: dict[str, dict[str, torch.Tensor]], inputs: dict[str, Any]) -> None:
+    flat = {f"{model}/{key}": value.contiguous() for model, values in states.items() for key, value in values.items()}
+    save_file(flat, EXPECTED / f"{name}.safetensors", {"inputs": json.dumps({"texts": TEXTS, **inputs})})
+
+
+def tiny() -> None:
+    texts = {name: text_states(folder) for name, folder in tiny_text().items()}
+    states = {name: speech_states(folder, SAMPLE_COUNTS) for name, folder in tiny_speech().items()}
+    states |= {name: values for name, (_, values) in texts.items()}
+    write("encoders-tiny", states, {"samples": SAMPLE_COUNTS, "ids": {name: ids for name, (ids, _) in texts.items()}})
+
+
+def real() -> None:
+    """Keeps layers 7 and 12, and every 193rd value of each."""
+    counts = [40000, 640]
+    texts = {"bert": text_states("google-bert/bert-base-uncased"), "roberta": text_states("FacebookAI/roberta-base")}
+    states = {name: values for name, (_, values) in texts.items()}
+    states["wav2vec2"] = speech_states("facebook/wav2vec2-base-960h", counts)
+    sampled = {
+        name: {key: value[[7, 12]].flatten(1)[:, ::193] for key, value in values.items() if key.isdigit()}
+        for name, values in states.items()
+    }
+    write("encoders-real", sampled, {"samples": counts, "ids": {name: ids for name, (ids, _) in texts.items()}})
+
+
+if __name__ == "__main__":
+    torch.manual_seed(0)
+    torch.set_grad_enabled(False)
+    {"tiny": tiny, "real": real}[sys.argv[1]]()
