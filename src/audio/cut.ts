@@ -1,6 +1,9 @@
 import { total } from '../base/lists.ts';
 import { BadRecording, decode, SLACK_SECONDS } from './decode.ts';
 
+/** Far longer than any sentence. A clip is held in memory whole. */
+export const LONGEST_CLIP_SECONDS = 1200;
+
 /** Seconds. An `end` of `null` runs to the end of the recording. */
 export interface Interval {
   readonly start: number;
@@ -42,6 +45,8 @@ export async function* cut(
       return { index, first: Math.round(start * rate), last: Math.round((end ?? Infinity) * rate), parts: [] };
     })
     .sort((a, b) => b.first - a.first);
+  const longest = LONGEST_CLIP_SECONDS * rate;
+  const tooLong = `a span of ${recording} is over ${LONGEST_CLIP_SECONDS / 60} minutes long; give start and end in seconds`;
   let open: Open[] = [];
   let position = 0;
   let damage: string | undefined;
@@ -51,9 +56,10 @@ export async function* cut(
       while (waiting.length && waiting[waiting.length - 1].first < next) open.push(waiting.pop() as Open);
       for (const { index, first, last, parts } of open) {
         parts.push(block.subarray(Math.max(first - position, 0), Math.max(last - position, 0)));
-        if (last <= next) yield { index, samples: joinSamples(parts) };
+        if (Math.min(last, next) - first > longest) yield { index, problem: tooLong };
+        else if (last <= next) yield { index, samples: joinSamples(parts) };
       }
-      open = open.filter(({ last }) => last > next);
+      open = open.filter(({ first, last }) => last > next && next - first <= longest);
       position = next;
       if (!open.length && !waiting.length) return;
     }

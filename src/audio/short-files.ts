@@ -1,0 +1,50 @@
+import { statSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isCutOff, monoOptions } from './decode.ts';
+import { FfmpegRefused, runFfmpeg } from './ffmpeg.ts';
+
+const SHORT_FILE_BYTES = 4_000_000;
+/** A longer file, however small, is left to the streaming decoder. */
+const SHORT_SECONDS = 120;
+/** Keeps the command within Windows's limit on its length. */
+export const FILES_AT_ONCE = 48;
+
+export function isShortFile(recording: string): boolean {
+  return statSync(recording).size <= SHORT_FILE_BYTES;
+}
+
+/**
+ * Starting ffmpeg takes far longer than decoding a sentence, so one process decodes many short files. A file that is
+ * doubtful in any way is absent from the result: `decode` will say what is wrong with it.
+ */
+export async function decodeShortFiles(
+  recordings: readonly string[],
+  rate: number,
+): Promise<Map<string, Float32Array>> {
+  const decoded = new Map<string, Float32Array>();
+  if (recordings.length < 2) return decoded;
+  const folder = await mkdtemp(join(tmpdir(), 'mamkit-'));
+  try {
+    const outputs = recordings.map((_, i) => {
+      return { path: join(folder, `${i}`), options: [...monoOptions(i, rate), '-t', `${SHORT_SECONDS}`] };
+    });
+    const log = await runFfmpeg({ inputs: recordings, outputs });
+    const headers = log.split(/^\[info\] Input #\d+/m).slice(1);
+    // Complaints do not say which input they are about.
+    if (/\[error\]|Packet corrupt/.test(log) || headers.length !== recordings.length) return decoded;
+    for (const [i, recording] of recordings.entries()) {
+      const samples = new Float32Array(new Uint8Array(await readFile(outputs[i].path)).buffer);
+      const seconds = samples.length / rate;
+      // An estimate is announced before its own header, and so at the end of the one before.
+      const header = headers[i].replace(/Estimating duration/g, '');
+      if (seconds > 0 && seconds < SHORT_SECONDS - 1 && !isCutOff(header, seconds)) decoded.set(recording, samples);
+    }
+  } catch (error) {
+    if (!(error instanceof FfmpegRefused)) throw error;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  return decoded;
+}

@@ -1,0 +1,60 @@
+import type { Json } from '../../base/hash.ts';
+import type { HostTensor } from '../../base/host-tensor.ts';
+import type { Utterance } from '../../corpora/types.ts';
+import type { Compute } from '../../runtime/device.ts';
+import type { FeatureSource, Pending } from '../source.ts';
+
+/** [frames, width] */
+export type Sequence = HostTensor<'float32'>;
+
+/** The part of an utterance that features are made from: its text, its audio, or its id in a user's file. */
+export interface Content {
+  /** Tells apart the contents that one process meets, without reading anything. */
+  signature(utterance: Utterance): string;
+  /** Whether the content is on this machine. */
+  present(utterances: readonly Utterance[]): Utterance[];
+  /** A hash of each utterance's content, the same on any machine. */
+  keys(utterances: readonly Utterance[]): Promise<string[]>;
+  /** What a run's hash must hold beside the utterances' text. */
+  identify(utterances: readonly Utterance[]): Promise<Json>;
+}
+
+export interface Size {
+  readonly frames: number;
+  readonly width: number;
+}
+
+/** What features are, wherever they are kept. */
+export interface Definition {
+  /** For people, such as "roberta layer 12". */
+  label(): Promise<string>;
+  readonly content: Content;
+  /** All that the values depend on, apart from the content. */
+  version(): Promise<Json>;
+  /** An estimate for all of these utterances together. */
+  size(utterances: readonly Utterance[]): Promise<Size | null>;
+}
+
+export interface DefinedSource extends Definition, FeatureSource {}
+
+export type Outcome = { readonly utterance: Utterance } & (
+  | { readonly sequence: Sequence }
+  | { readonly problem: string }
+);
+
+export interface Extraction {
+  /** How many batches may be in progress at once. */
+  readonly lanes: number;
+  /** One outcome for each utterance, in any order. */
+  run(batch: readonly Utterance[]): AsyncIterable<Outcome>;
+  close(): Promise<void> | void;
+}
+
+/** Computes features, and knows nothing of the cache. */
+export interface Extractor extends Definition {
+  /** What must be done before these utterances can be extracted. */
+  prerequisites(utterances: readonly Utterance[]): Promise<Pending[]>;
+  /** The units of work that processes share. */
+  batches(utterances: readonly Utterance[]): Utterance[][];
+  start(utterances: readonly Utterance[], compute: Compute): Promise<Extraction>;
+}

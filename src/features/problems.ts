@@ -1,0 +1,14 @@
+const IDS_SHOWN = 5;
+
+/** "3 utterances (a, b, c)", cut short when there are many. */
+export function naming(noun: string, items: readonly { readonly id: string }[]): string {
+  const ids = items.slice(0, IDS_SHOWN).map(({ id }) => id);
+  if (items.length === 1) return `${noun} ${ids[0]}`;
+  return `${items.length} ${noun}s (${ids.join(', ')}${items.length > IDS_SHOWN ? ', ...' : ''})`;
+}
+
+export function allFinite(values: Float32Array): boolean {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return Number.isFinite(sum);
+}

@@ -1,0 +1,98 @@
+import { hostZeros } from '../base/host-tensor.ts';
+import { pieces } from '../base/lists.ts';
+import { cached } from './cache/cached.ts';
+import type { DefinedSource, Sequence } from './cache/extractor.ts';
+import type { Features } from './source.ts';
+
+const VIEW_VERSION = 1;
+const UTTERANCES_PER_BATCH = 2048;
+
+/** Means of consecutive blocks. The last block is the mean of the frames that it has. */
+export function pool({ shape: [frames, width], data }: Sequence, block: number): Sequence {
+  const size = Math.min(block, frames);
+  const pooled = hostZeros('float32', [Math.ceil(frames / size), width]);
+  const sums = new Float64Array(width);
+  for (let first = 0; first < frames; first += size) {
+    const count = Math.min(size, frames - first);
+    sums.fill(0);
+    for (let at = first * width; at < (first + count) * width; at += width) {
+      for (let i = 0; i < width; i++) sums[i] += data[at + i];
+    }
+    for (let i = 0; i < width; i++) pooled.data[(first / size) * width + i] = sums[i] / count;
+  }
+  return pooled;
+}
+
+/** The middle frame of each whole block, as in the 2024 paper. A clip shorter than one block is left alone. */
+export function decimate(sequence: Sequence, stride: number): Sequence {
+  const [frames, width] = sequence.shape;
+  if (frames < stride) return sequence;
+  const kept = hostZeros('float32', [Math.floor(frames / stride), width]);
+  for (let i = 0; i < kept.shape[0]; i++) {
+    const first = (i * stride + (stride >> 1)) * width;
+    kept.data.set(sequence.data.subarray(first, first + width), i * width);
+  }
+  return kept;
+}
+
+/** A shorter form of `source`. It is cached too, so that an epoch reads only what it uses. */
+function shortened(source: DefinedSource, name: string, factor: number, shorten: typeof pool): DefinedSource {
+  if (factor === 1) return source;
+  return cached({
+    label: async () => `${await source.label()}, ${name}`,
+    content: source.content,
+    version: async () => ({ view: VIEW_VERSION, name, of: await source.version() }),
+    async size(utterances) {
+      const size = await source.size(utterances);
+      return size && { ...size, frames: Math.max(size.frames / factor, utterances.length) };
+    },
+    prerequisites: source.pending,
+    batches: (utterances) => pieces(utterances, UTTERANCES_PER_BATCH),
+    async start(utterances, compute) {
+      const features = await source.open(utterances, compute);
+      return {
+        lanes: 1,
+        async *run(batch) {
+          for (const utterance of batch) yield { utterance, sequence: shorten(features.read([utterance]), factor) };
+        },
+        close: () => features.close(),
+      };
+    },
+  });
+}
+
+export function pooled(source: DefinedSource, block: number): DefinedSource {
+  return shortened(source, `pooled by ${block}`, block, pool);
+}
+
+export function strided(source: DefinedSource, stride: number): DefinedSource {
+  return shortened(source, `stride ${stride}`, stride, decimate);
+}
+
+export function averaged(source: DefinedSource): DefinedSource {
+  return shortened(source, 'mean', Number.POSITIVE_INFINITY, pool);
+}
+
+/** `source` with `scale` applied in place to each utterance as it is read, which costs less than a second copy. */
+export function scaled(source: DefinedSource, name: string, scale: (values: Float32Array) => void): DefinedSource {
+  return {
+    ...source,
+    label: async () => `${await source.label()}, ${name}`,
+    version: async () => ({ view: VIEW_VERSION, name, of: await source.version() }),
+    identify: async (utterances) => ({ view: VIEW_VERSION, name, of: await source.identify(utterances) }),
+    async open(utterances, compute): Promise<Features> {
+      const features = await source.open(utterances, compute);
+      const read = (wanted: typeof utterances): Sequence => {
+        const joined = features.read(wanted);
+        let first = 0;
+        for (const utterance of wanted) {
+          const end = first + features.frames(utterance) * features.width;
+          scale(joined.data.subarray(first, end));
+          first = end;
+        }
+        return joined;
+      };
+      return { ...features, read };
+    },
+  };
+}
