@@ -1,9 +1,27 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { InputError, unknownChoice } from '../base/errors.ts';
+import { packagePath } from '../base/package.ts';
 import { manifestOf, metricOf } from './builtin/manifest.ts';
+import { type OwnManifest, readOwnManifest, UNNAMED_TASK } from './own/manifest.ts';
 import { parseProtocol } from './protocols.ts';
 import type { Benchmark, BenchmarkRequest, Metric } from './types.ts';
 
 export { PROTOCOLS } from './protocols.ts';
+
+export const PUBLISHED_DATASETS = ['mm-used'] as const;
+
+export type PublishedDataset = (typeof PUBLISHED_DATASETS)[number];
+
+export const DATASETS: readonly string[] = ['demo', ...PUBLISHED_DATASETS];
+
+export const TASKS: Readonly<Record<string, string>> = {
+  asd: 'argumentative sentence detection',
+  acc: 'argument component classification',
+  arc: 'argument relation classification',
+  afc: 'argumentative fallacy classification',
+  afd: 'argumentative fallacy detection',
+};
 
 export interface TaskEntry {
   readonly name: string;
@@ -14,23 +32,55 @@ export interface TaskEntry {
 }
 
 export interface DatasetEntry {
+  /** What tables call it. */
   readonly name: string;
-  readonly title: string;
-  readonly licence: string | null;
-  readonly citation: string | null;
-  /** The default one; `null` where the data decide. */
-  readonly protocol: string | null;
-  readonly context: Benchmark['context'] | null;
+  readonly title?: string;
+  readonly licence?: string;
+  readonly citation?: string;
+  /** The default one. Absent, like `context`, where the data decide. */
+  readonly protocol?: string;
+  readonly context?: Benchmark['context'];
   readonly tasks: readonly TaskEntry[];
 }
 
-export const DATASETS: readonly string[] = ['mm-used'];
+export function isPublished(dataset: string): dataset is PublishedDataset {
+  return PUBLISHED_DATASETS.includes(dataset as PublishedDataset);
+}
+
+/** The manifest of the demo or of a user's corpus. */
+export async function ownManifest(dataset: string): Promise<OwnManifest> {
+  if (dataset === 'demo') return readOwnManifest(packagePath('data-manifests/demo/demo.yaml'));
+  const path = resolve(dataset);
+  if (!statSync(path, { throwIfNoEntry: false })) {
+    throw unknownChoice('dataset', dataset, [...DATASETS, 'or the path of an existing CSV or manifest']);
+  }
+  const manifest = await readOwnManifest(path);
+  // Tables would show the published scores beside it.
+  if (isPublished(manifest.name))
+    throw new InputError(`${path}: "${manifest.name}" names a built-in corpus; choose another name`);
+  const protocol = manifest.protocol && parseProtocol(manifest.protocol, dirname(path)).name;
+  return { ...manifest, protocol };
+}
 
 export async function describeDataset(dataset: string): Promise<DatasetEntry> {
-  if (!DATASETS.includes(dataset)) throw unknownChoice('dataset', dataset, DATASETS);
-  const manifest = manifestOf(dataset);
-  const tasks = Object.entries(manifest.tasks).map(([name, task]) => ({ name, ...task, metric: metricOf(task) }));
-  return { ...manifest, tasks };
+  if (isPublished(dataset)) {
+    const { name, title, licence, citation, protocol, context, tasks } = manifestOf(dataset);
+    const entries = Object.entries(tasks).map(([name, task]) => ({
+      name,
+      aliases: task.aliases,
+      classes: task.classes,
+      metric: metricOf(task),
+    }));
+    return { name, title, licence, citation, protocol, context, tasks: entries };
+  }
+  const { name, title, licence, citation, protocol, context, tasks } = await ownManifest(dataset);
+  const entries = Object.entries(tasks).map(([name, { classes, metric }]) => ({
+    name,
+    aliases: [],
+    classes: classes?.map(({ name }) => name) ?? null,
+    metric,
+  }));
+  return { name, title, licence, citation, protocol, context, tasks: entries };
 }
 
 /** The built-in corpora, from their manifests alone. */
@@ -38,17 +88,33 @@ export function listDatasets(): Promise<DatasetEntry[]> {
   return Promise.all(DATASETS.map(describeDataset));
 }
 
+export function requireDataset(dataset: string | undefined): string {
+  if (dataset) return dataset;
+  throw new InputError(`--dataset is needed; choose from: ${DATASETS.join(', ')}, or the path of a CSV or manifest`);
+}
+
+function chooseTask({ name: dataset, tasks }: DatasetEntry, given: string | undefined): string {
+  const names = tasks.map(({ name }) => name);
+  if (given === undefined && tasks.length === 1) return names[0];
+  if (given === undefined) throw new InputError(`${dataset} needs --task; choose from: ${names.join(', ')}`);
+  // A corpus that does not name its task takes any of ours as its name.
+  if (names.join() === UNNAMED_TASK) names.push(...Object.keys(TASKS));
+  const name = tasks.find(({ aliases }) => aliases.includes(given))?.name ?? given;
+  if (!names.includes(name)) throw unknownChoice(`task for ${dataset}`, given, names);
+  return name;
+}
+
 export type ResolvedRequest = BenchmarkRequest & { readonly task: string };
 
-/** Checks a request without downloading anything, and fills in its task. */
+/** Checks a request without downloading anything. Fills in its task, and makes its paths absolute. */
 export async function resolveRequest(request: Partial<BenchmarkRequest>): Promise<ResolvedRequest> {
-  if (!request.dataset) throw new InputError(`--dataset is needed; choose from: ${DATASETS.join(', ')}`);
-  const { tasks } = await describeDataset(request.dataset);
-  const names = tasks.map(({ name }) => name);
-  const given = request.task ?? (tasks.length === 1 ? names[0] : undefined);
-  if (!given) throw new InputError(`${request.dataset} needs --task; choose from: ${names.join(', ')}`);
-  const task = tasks.find(({ name, aliases }) => name === given || aliases.includes(given));
-  if (!task) throw unknownChoice(`task for ${request.dataset}`, given, names);
-  if (request.protocol) parseProtocol(request.protocol);
-  return { ...request, dataset: request.dataset, task: task.name };
+  const dataset = requireDataset(request.dataset);
+  const entry = await describeDataset(dataset);
+  const task = chooseTask(entry, request.task);
+  const protocol = request.protocol && parseProtocol(request.protocol).name;
+  const isBuiltIn = DATASETS.includes(dataset);
+  if (isBuiltIn && (protocol === 'fixed-split' || protocol === 'published-folds') && protocol !== entry.protocol) {
+    throw new InputError(`${dataset} has no ${protocol}; use its own ${entry.protocol}, or one such as kfold`);
+  }
+  return { ...request, dataset: isBuiltIn ? dataset : resolve(dataset), task, ...(protocol && { protocol }) };
 }

@@ -1,14 +1,47 @@
-import { InputError } from '../base/errors.ts';
+import { basename } from 'node:path';
+import { InputError, Unavailable } from '../base/errors.ts';
 import { Random } from '../base/random.ts';
-import { isDownloaded } from '../store/download.ts';
-import { filesOf, manifestOf } from './builtin/manifest.ts';
-import { loadMmUsed } from './builtin/mm-used.ts';
-import { resolveRequest } from './catalogue.ts';
+import { PUBLISHED } from './builtin/published.ts';
+import { describeDataset, isPublished, ownManifest, resolveRequest } from './catalogue.ts';
 import { drawnFolds, isLabelled, PROTOCOL_SEED, plannedFolds } from './folds.ts';
+import { readFoldsFile } from './folds-file.ts';
+import { loadOwn } from './own/load.ts';
+import { UNNAMED_TASK } from './own/manifest.ts';
 import { withAudio } from './presence.ts';
-import { parseProtocol } from './protocols.ts';
+import { type Protocol, parseProtocol } from './protocols.ts';
 import { stratifiedSample } from './sampling.ts';
-import { type Benchmark, type BenchmarkRequest, type Example, type Fold, PARTS } from './types.ts';
+import { type Benchmark, type BenchmarkRequest, type Corpus, type Example, type Fold, PARTS } from './types.ts';
+
+export { pendingDownloads } from './builtin/published.ts';
+
+/** A task's examples, not divided into folds. Downloads what is missing, apart from recordings. */
+export async function loadCorpus(given: BenchmarkRequest): Promise<Corpus> {
+  const request = await resolveRequest(given);
+  if (isPublished(request.dataset)) return PUBLISHED[request.dataset].load(request);
+  const manifest = await ownManifest(request.dataset);
+  const task = manifest.tasks[request.task] ?? manifest.tasks[UNNAMED_TASK];
+  return loadOwn(manifest, task, request.dataset === 'demo' ? {} : request.columns);
+}
+
+async function divide(
+  dataset: string,
+  corpus: Corpus,
+  protocol: Protocol,
+  examples: readonly Example[],
+): Promise<Fold[]> {
+  if ('unit' in protocol) return drawnFolds(protocol, examples.filter(isLabelled));
+  if (protocol.kind === 'file') return plannedFolds(await readFoldsFile(protocol.name, corpus.examples), examples);
+  const plans = protocol.kind === 'fixed-split' ? corpus.split && [corpus.split] : corpus.publishedFolds;
+  if (!plans) throw new InputError(`${dataset} has no ${protocol.name}; use ${corpus.protocol}, or a folds file`);
+  return plannedFolds(plans, examples);
+}
+
+function checkFold(dataset: string, fold: Fold, remedy: string): void {
+  const empty = PARTS.find((part) => fold[part].length === 0);
+  if (empty) throw new InputError(`${dataset}: fold ${fold.name} has no ${empty} examples; ${remedy}`);
+  const trained = new Set(fold.train.map(({ label }) => label));
+  if (trained.size < 2) throw new InputError(`${dataset}: fold ${fold.name} trains on one class only; ${remedy}`);
+}
 
 function limited(fold: Fold, limit: number): Fold {
   const sample = <T extends Example>(examples: readonly T[]): T[] =>
@@ -16,43 +49,43 @@ function limited(fold: Fold, limit: number): Fold {
   return { ...fold, train: sample(fold.train), validation: sample(fold.validation), test: sample(fold.test) };
 }
 
-/** Downloads what is missing, apart from recordings, and divides the task's examples into folds. */
+function onlyWithAudio(dataset: string, { examples, inputs }: Corpus): Example[] {
+  if (inputs === 'text') throw new InputError(`${dataset} has no audio; leave out --with-audio-only`);
+  const present = withAudio(examples);
+  if (present.length > 0) return present;
+  const remedy = examples.flatMap(({ utterances }) => utterances[0].spans)[0]?.remedy;
+  throw new Unavailable(`no audio of ${dataset} is on this machine; ${remedy}`);
+}
+
+/** Loads a task's examples and divides them into folds. */
 export async function loadBenchmark(given: BenchmarkRequest): Promise<Benchmark> {
   const request = await resolveRequest(given);
-  const { dataset, task, limit } = request;
-  const corpus = await loadMmUsed(request);
+  const { task, limit } = request;
+  const { name: dataset } = await describeDataset(request.dataset);
+  const corpus = await loadCorpus(request);
   const protocol = parseProtocol(request.protocol ?? corpus.protocol);
+  const protocolName = basename(protocol.name);
   const marks = [...corpus.marks];
-  let examples = request.withAudioOnly ? withAudio(corpus.examples) : corpus.examples;
-  if (examples.length < corpus.examples.length) marks.push('with audio only');
-  if (!('unit' in protocol) && protocol.kind !== 'fixed-split')
-    throw new InputError(`${dataset} has no ${protocol.name}`);
-  let folds =
-    'unit' in protocol
-      ? drawnFolds(protocol, examples.filter(isLabelled))
-      : plannedFolds(corpus.split ? [corpus.split] : [], examples);
-  if (limit !== undefined) {
+  if (isPublished(dataset) && protocol.name !== corpus.protocol) marks.push(`protocol ${protocolName}`);
+
+  let examples = request.withAudioOnly ? onlyWithAudio(dataset, corpus) : corpus.examples;
+  let folds = await divide(dataset, corpus, protocol, examples);
+  if (examples.length < corpus.examples.length) {
+    marks.push(`with audio only (${examples.length} of ${corpus.examples.length})`);
+    if (folds.some(({ test }) => test.length > 0)) folds = folds.filter(({ test }) => test.length > 0);
+  }
+  const other = protocol.kind === 'kfold' ? 'another --protocol' : '--protocol kfold';
+  for (const fold of folds)
+    checkFold(dataset, fold, `add ${request.withAudioOnly ? 'recordings' : 'examples'}, or try ${other}`);
+
+  if (limit !== undefined && folds.some((fold) => PARTS.some((part) => fold[part].length > limit))) {
     folds = folds.map((fold) => limited(fold, limit));
+    for (const fold of folds) checkFold(dataset, fold, 'raise --limit');
     const kept = new Set(folds.flatMap((fold) => PARTS.flatMap((part) => fold[part])));
     examples = examples.filter((example) => kept.has(example));
     marks.push(`limit ${limit}`);
   }
   const { classes, metric, inputs, context } = corpus;
   const pooled = protocol.kind === 'leave-one-out';
-  return { dataset, task, protocol: protocol.name, classes, metric, pooled, inputs, context, marks, examples, folds };
-}
-
-export interface PendingDownload {
-  readonly action: 'download';
-  readonly what: string;
-  readonly bytes: number | null;
-}
-
-/** What `loadBenchmark` would have to fetch. */
-export async function pendingDownloads(request: BenchmarkRequest): Promise<PendingDownload[]> {
-  const manifest = manifestOf((await resolveRequest(request)).dataset);
-  return Object.keys(manifest.sources)
-    .flatMap((source) => filesOf(manifest, source))
-    .filter((file) => !isDownloaded(file))
-    .map((file) => ({ action: 'download', what: file.name, bytes: file.bytes ?? null }));
+  return { dataset, task, protocol: protocolName, classes, metric, pooled, inputs, context, marks, examples, folds };
 }

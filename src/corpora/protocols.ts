@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InputError, unknownChoice } from '../base/errors.ts';
 
 const MOST_FOLDS = 500;
@@ -28,8 +29,8 @@ export function checkFoldCount(protocol: string, count: number): void {
   throw new InputError(`${protocol} makes ${count} folds and the limit is ${MOST_FOLDS}; use a k-fold with fewer`);
 }
 
-/** `name` is the same for every spelling of one protocol. For a folds file, it is the path. */
-export function parseProtocol(text: string): Protocol {
+/** `name` is the same for every spelling of one protocol. For a folds file, it is the absolute path. */
+export function parseProtocol(text: string, folder = '.'): Protocol {
   const name = text.replace('k-fold', 'kfold').replace('debate', 'group');
   if (name === 'fixed-split' || name === 'published-folds') return { name, kind: name };
   const left = /^leave-one-(group|speaker)-out$/.exec(name);
@@ -42,6 +43,6 @@ export function parseProtocol(text: string): Protocol {
     const ending = repeats > 1 ? `-${folds}x${repeats}` : folds === DEFAULT_FOLDS ? '' : `-${folds}`;
     return { name: kfold[1] + ending, kind: 'kfold', unit: (kfold[2] as Unit) ?? null, folds, repeats };
   }
-  if (existsSync(text)) return { name: text, kind: 'file' };
+  if (existsSync(resolve(folder, text))) return { name: resolve(folder, text), kind: 'file' };
   throw unknownChoice('protocol', text, [...Object.keys(PROTOCOLS), 'or the path of a folds file']);
 }

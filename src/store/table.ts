@@ -13,6 +13,8 @@ export interface TableOptions<Name extends string> {
   /** Our names for the columns to read. Other columns are ignored. */
   readonly names: readonly Name[];
   readonly required?: readonly NoInfer<Name>[];
+  /** Columns that may be absent even though `columns` names them. */
+  readonly optional?: readonly NoInfer<Name>[];
   /** `--columns`: our names mapped to the user's. */
   readonly columns?: Readonly<Record<string, string>>;
 }
@@ -101,7 +103,7 @@ function allRecords(path: string, text: string, delimiter: string, relaxQuotes =
 function locateColumns<Name extends string>(
   path: string,
   header: readonly string[],
-  { names, required = [], columns = {} }: TableOptions<Name>,
+  { names, required = [], optional = [], columns = {} }: TableOptions<Name>,
 ): Map<Name, number> {
   const loose = header.map(looseName);
   const renamed = new Set(Object.values(columns).map(looseName));
@@ -116,7 +118,8 @@ function locateColumns<Name extends string>(
       throw new InputError(`${path} has ${matches.length} columns named "${theirs}"; rename or remove all but one`);
     }
     if (matches.length > 0) found.set(name, exact[0] ?? matches[0]);
-    else if (columns[name] || required.includes(name)) throw missingColumn({ path, header }, name, theirs);
+    else if (required.includes(name) || (columns[name] && !optional.includes(name)))
+      throw missingColumn({ path, header }, name, theirs);
   }
   return found;
 }

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { explain, InputError } from '../base/errors.ts';
+import { groupBy } from '../base/lists.ts';
+import { readText } from '../store/files.ts';
+import { readTable, rowError } from '../store/table.ts';
+import { partIn } from './own/rows.ts';
+import { partNamed, plainNumber } from './own/spelling.ts';
+import { checkFoldCount } from './protocols.ts';
+import { type Example, type FoldPlan, PARTS, type Part } from './types.ts';
+
+const foldsSchema = z.record(z.string(), z.record(z.string(), z.array(z.union([z.string(), z.number()]))));
+
+function emptyPlan(name: string): { name: string } & Record<Part, string[]> {
+  return { name, train: [], validation: [], test: [] };
+}
+
+/** The papers' format. A number is a position among the examples, from 0; a string is an id. */
+async function readJsonFolds(path: string, examples: readonly Example[]): Promise<FoldPlan[]> {
+  const text = await readText(path);
+  let folds: z.infer<typeof foldsSchema>;
+  try {
+    folds = foldsSchema.parse(JSON.parse(text));
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? explain(error).replace(/\s+/g, ' ') : 'it has another shape';
+    throw new InputError(`${path}: ${cause}; write {"fold_0": {"train": [...], "validation": [...], "test": [...]}}`);
+  }
+  const idOf = (item: string | number): string => {
+    if (typeof item === 'string') return item;
+    if (examples[item]) return examples[item].id;
+    throw new InputError(`${path}: there is no position ${item} among ${examples.length} examples; put ids in quotes`);
+  };
+  return Object.entries(folds).map(([name, lists]) => {
+    const plan = emptyPlan(name.replace(/^fold_(?=.)/, ''));
+    for (const [key, items] of Object.entries(lists)) {
+      const part = partNamed(key);
+      if (!part) throw new InputError(`${path}: unknown split "${key}"; choose from: ${PARTS.join(', ')}`);
+      plan[part] = plan[part].concat(items.map(idOf));
+    }
+    return plan;
+  });
+}
+
+/** `id,fold,split` lists every part of every fold. `id,fold` says where each id is tested; `id,split` is one fold. */
+async function readCsvFolds(path: string): Promise<FoldPlan[]> {
+  const table = await readTable(path, { names: ['id', 'fold', 'split'], required: ['id'] });
+  const used = (['fold', 'split'] as const).filter((name) => table.present.has(name));
+  if (used.length === 0) throw new InputError(`${path} needs a column "fold" or "split" beside "id"`);
+  for (const row of table.rows) {
+    const empty = used.find((name) => !row.values[name]);
+    if (empty) throw rowError(table, row, `the ${empty} is empty; fill it in`);
+  }
+  const folds = groupBy(table.rows, ({ values }) => plainNumber(values.fold) || '0');
+  checkFoldCount(path, folds.size);
+  return [...folds].map(([name, rows]) => {
+    const plan = emptyPlan(name);
+    for (const row of rows) plan[partIn(table, row) ?? 'test'].push(row.values.id);
+    if (!table.present.has('split')) {
+      plan.train = [...folds.values()].flatMap((others) =>
+        others === rows ? [] : others.map(({ values }) => values.id),
+      );
+    }
+    return plan;
+  });
+}
+
+/** Folds from a file, checked against the corpus. No example may be in two parts of one fold. */
+export async function readFoldsFile(path: string, examples: readonly Example[]): Promise<FoldPlan[]> {
+  const plans = /\.json$/i.test(path) ? await readJsonFolds(path, examples) : await readCsvFolds(path);
+  if (plans.length === 0) throw new InputError(`${path} holds no folds`);
+  checkFoldCount(path, plans.length);
+  const known = new Set(examples.map(({ id }) => id));
+  for (const plan of plans) {
+    const seen = new Set<string>();
+    for (const id of PARTS.flatMap((part) => plan[part])) {
+      if (!known.has(id))
+        throw new InputError(`${path}: no example has the id "${id}"; \`mamkit inspect --export\` lists them`);
+      if (seen.has(id)) throw new InputError(`${path}: fold ${plan.name} has the id "${id}" twice; keep one`);
+      seen.add(id);
+    }
+  }
+  return plans;
+}

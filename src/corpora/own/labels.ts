@@ -1,0 +1,81 @@
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import { unique } from '../../base/lists.ts';
+import { rowError } from '../../store/table.ts';
+import type { Metric } from '../types.ts';
+import type { OwnTask } from './manifest.ts';
+import type { Entry } from './rows.ts';
+import { commonestSpellings, spellingKey } from './spelling.ts';
+
+const MOST_CLASSES = 200;
+// "NA" may as well be "non-argumentative", so we ask instead of guessing.
+const PERHAPS_MISSING = /^(#?n\/a|na|nan|null|<na>|\?|-|#\w+[!?])$/i;
+
+export interface Labelling {
+  readonly classes: readonly string[];
+  readonly metric: Metric;
+  /** `null` for an empty label. */
+  labelOf(entry: Entry): number | null | 'ignored';
+}
+
+function classesFound(path: string, entries: readonly Entry[], ignored: ReadonlySet<string>): string[] {
+  const spellings = commonestSpellings(entries.map(({ row }) => row.values.label));
+  const names = unique(spellings.values()).filter((name) => name && !ignored.has(spellingKey(name)));
+  const doubtful = names.find((name) => PERHAPS_MISSING.test(name));
+  if (doubtful) {
+    const { table, row } = entries.find(({ row }) => spellings.get(row.values.label) === doubtful) as Entry;
+    throw rowError(
+      table,
+      row,
+      `"${doubtful}" may be a class or a missing label; empty the cell, or list the classes in a manifest`,
+    );
+  }
+  if (names.length > MOST_CLASSES) {
+    throw new InputError(
+      `${path} has ${names.length} different labels and the limit is ${MOST_CLASSES}; is the label column the right one?`,
+    );
+  }
+  // The order must not depend on that of the rows, nor on the machine's locale.
+  return names.sort((a, b) => Number(a) - Number(b) || (spellingKey(a) < spellingKey(b) ? -1 : 1));
+}
+
+/** The classes that the manifest lists, or else those in the data. */
+export function labelling(path: string, task: OwnTask, entries: readonly Entry[]): Labelling {
+  const ignored = new Set(task.ignore.map(spellingKey));
+  const listed = task.classes ?? classesFound(path, entries, ignored).map((name) => ({ name, labels: [] }));
+  const classes = listed.map(({ name }) => name);
+  if (classes.length < 2) {
+    throw new InputError(
+      `${path} needs at least 2 classes and has ${classes.length}; is the label column the right one?`,
+    );
+  }
+  const indices = new Map<string, number>();
+  for (const [index, { name, labels }] of listed.entries()) {
+    for (const key of unique([name, ...labels].map(spellingKey))) {
+      if (indices.has(key)) throw new InputError(`${path}: classes: "${key}" stands for two classes; keep one`);
+      indices.set(key, index);
+    }
+  }
+  const className = (name: string): string => {
+    const index = indices.get(spellingKey(name));
+    if (index === undefined) throw unknownChoice(`class in the metric of ${path}`, name, classes);
+    return classes[index];
+  };
+  return {
+    classes,
+    metric:
+      task.metric.name === 'f1' ? { name: 'f1', classes: unique(task.metric.classes.map(className)) } : task.metric,
+    labelOf({ table, row }): number | null | 'ignored' {
+      const { label } = row.values;
+      if (!label) return null;
+      const key = spellingKey(label);
+      if (ignored.has(key)) return 'ignored';
+      const index = indices.get(key);
+      if (index !== undefined) return index;
+      throw rowError(
+        table,
+        row,
+        `the label "${label}" is not among the classes (${classes.join(', ')}); correct it, or add it to classes or ignore`,
+      );
+    },
+  };
+}

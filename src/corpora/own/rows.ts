@@ -1,0 +1,201 @@
+import { dirname } from 'node:path';
+import { InputError } from '../../base/errors.ts';
+import { groupBy, unique } from '../../base/lists.ts';
+import { parseDecimal, parseSeconds } from '../../store/cells.ts';
+import { missingColumn, type Row, readTable, rowError, type Table } from '../../store/table.ts';
+import { makeDocument } from '../documents.ts';
+import type { Example, InputMode, Part, Span, Utterance } from '../types.ts';
+import { locateRecordings } from './audio-paths.ts';
+import { commonestSpellings, partNamed } from './spelling.ts';
+
+const LONGEST_TEXT = 100_000;
+const REMEDY = 'check the audio column, or set audio_root in a manifest';
+
+const SIDES = [
+  { text: 'text', audio: 'audio', start: 'start', end: 'end', speaker: 'speaker' },
+  { text: 'text_b', audio: 'audio_b', start: 'start_b', end: 'end_b', speaker: 'speaker_b' },
+] as const;
+
+type Side = (typeof SIDES)[number];
+export type Column = 'id' | 'label' | 'group' | 'position' | 'split' | Side[keyof Side];
+export const COLUMNS: readonly Column[] = [
+  'id',
+  'label',
+  'group',
+  'position',
+  'split',
+  ...SIDES.flatMap(Object.values),
+];
+
+/** A row of a user's corpus, before its label is understood. */
+export interface Entry {
+  readonly table: Pick<Table, 'path'>;
+  readonly row: Row<'label'>;
+  readonly id: string;
+  readonly utterances: Utterance[];
+  readonly group: string | null;
+  readonly part: Part | null;
+}
+
+export interface SourceTable {
+  readonly table: Table<Column>;
+  /** Set where the manifest gives one file per split. */
+  readonly part: Part | null;
+}
+
+const clipsIn = (cell: string): string[] => (cell ? cell.split('|').map((item) => item.trim()) : []);
+
+/** Returns a reader of one side's spans in any row of the table. */
+function spanReader(table: Table<Column>, root: string): (row: Row<Column>, side: Side) => Span[] {
+  const cells = table.rows.flatMap(({ values }) => SIDES.map((side) => ({ values, side })));
+  const recordings = locateRecordings(unique(cells.flatMap(({ values, side }) => clipsIn(values[side.audio]))), root);
+  const timed = new Set(
+    cells
+      .filter(({ values, side }) => values[side.start] || values[side.end])
+      .map(({ values, side }) => values[side.audio]),
+  );
+  return (row, side) => {
+    const clips = clipsIn(row.values[side.audio]);
+    if (clips.includes('')) throw rowError(table, row, `${side.audio} has an empty path beside a "|"; remove it`);
+    const [starts, ends] = [side.start, side.end].map((name) =>
+      clipsIn(row.values[name]).map((text) => {
+        const seconds = parseSeconds(text);
+        if (seconds === null) throw rowError(table, row, `${name} "${text}" is not a time; write 62.5 or 1:02.5`);
+        return seconds;
+      }),
+    );
+    const count = Math.max(clips.length, starts.length, ends.length);
+    // A row without times, in a recording that other rows cut up, is one that `align` could not place.
+    if (clips.length === 0 || (starts.length + ends.length === 0 && timed.has(row.values[side.audio]))) return [];
+    if ((clips.length > 1 && clips.length < count) || [starts, ends].some(({ length }) => length && length < count)) {
+      throw rowError(table, row, `${side.audio}, ${side.start} and ${side.end} must list the same number of clips`);
+    }
+    return Array.from({ length: count }, (_, i) => {
+      const [start, end] = [starts[i] ?? 0, ends[i] ?? null];
+      if (end !== null && end < start)
+        throw rowError(table, row, `${side.end} ${end} is before ${side.start} ${start}`);
+      return { recording: recordings.get(clips[i] ?? clips[0]) as string, start, end, remedy: REMEDY };
+    });
+  };
+}
+
+/** Ids are text. A file without them numbers its rows from 1. */
+export function rowIds(table: Pick<Table, 'path' | 'present'> & { rows: readonly Row<'id'>[] }): string[] {
+  if (!table.present.has('id')) return table.rows.map((_, i) => String(i + 1));
+  const seen = new Map<string, number>();
+  return table.rows.map((row) => {
+    const { id } = row.values;
+    if (!id) throw rowError(table, row, 'the id is empty; fill it in, or remove the id column');
+    if (/^\d([.,]\d+)?e\+\d+$/i.test(id)) {
+      throw rowError(table, row, `a spreadsheet has rounded the id to ${id}; import the original with ids as text`);
+    }
+    if (seen.has(id)) throw rowError(table, row, `the id "${id}" is also that of row ${seen.get(id)}; make ids unique`);
+    seen.set(id, row.number);
+    return id;
+  });
+}
+
+/** Files that each count their own rows get a prefix, all but the test file, whose ids go out with predictions. */
+function corpusIds(sources: readonly SourceTable[]): string[][] {
+  const ids = sources.map(({ table }) => rowIds(table));
+  if (sources.length === 1 || new Set(ids.flat()).size === ids.flat().length) return ids;
+  return ids.map((own, i) => (sources[i].part === 'test' ? own : own.map((id) => `${sources[i].part}-${id}`)));
+}
+
+export function partIn(table: Pick<Table, 'path'>, row: Row<'split'>): Part | null {
+  const { split } = row.values;
+  const part = split ? partNamed(split) : null;
+  if (split && !part) throw rowError(table, row, `unknown split "${split}"; choose from: train, validation, test`);
+  return part;
+}
+
+function sidesOf(table: Table<Column>): readonly Side[] {
+  const { present } = table;
+  if (!present.has('text') && !present.has('audio')) throw missingColumn(table, 'text');
+  if (table.rows.length === 0) throw new InputError(`${table.path} has a header but no rows`);
+  if (!present.has('text_b') && !present.has('audio_b')) return SIDES.slice(0, 1);
+  for (const name of ['text', 'audio'] as const) {
+    if (present.has(name) !== present.has(`${name}_b`))
+      throw missingColumn(table, present.has(name) ? `${name}_b` : name);
+  }
+  return SIDES;
+}
+
+/** Puts utterances into documents, which needs `group` and `position` in every file. */
+function placeInDocuments(entries: readonly (Entry & { row: Row<Column> })[]): void {
+  for (const [group, members] of groupBy(entries, (entry) => entry.group)) {
+    const ordered = members.map((entry) => {
+      const position = parseDecimal(entry.row.values.position);
+      if (group === null) throw rowError(entry.table, entry.row, 'the group is empty; fill it in');
+      if (position === null)
+        throw rowError(entry.table, entry.row, `position "${entry.row.values.position}" is not a number`);
+      return { entry, position };
+    });
+    ordered.sort((a, b) => a.position - b.position);
+    const spoken = ordered.map(({ entry }) => entry.utterances[0]);
+    const { utterances } = makeDocument(group as string, spoken);
+    for (const [i, { entry, position }] of ordered.entries()) {
+      if (position === ordered[i - 1]?.position) {
+        throw rowError(entry.table, entry.row, `group "${group}" has position ${position} twice; renumber its rows`);
+      }
+      entry.utterances[0] = utterances[i];
+    }
+  }
+}
+
+export function entriesOf(sources: readonly SourceTable[], audioRoot?: string): Entry[] {
+  const rows = sources.flatMap(({ table }) => table.rows);
+  const speakers = commonestSpellings(rows.flatMap(({ values }) => [values.speaker, values.speaker_b]));
+  const groups = commonestSpellings(rows.map(({ values }) => values.group));
+  const ids = corpusIds(sources);
+  const sides = sidesOf(sources[0].table);
+  const entries = sources.flatMap(({ table, part }, file) => {
+    if (sidesOf(table).length !== sides.length) {
+      throw new InputError(
+        `only one of ${table.path} and ${sources[0].table.path} holds pairs; give them the same columns`,
+      );
+    }
+    const spansIn = spanReader(table, audioRoot ?? dirname(table.path));
+    return table.rows.map((row, i) => {
+      const id = ids[file][i];
+      const utterances = sides.map((side, s): Utterance => {
+        const [text, spans] = [row.values[side.text], spansIn(row, side)];
+        if (!text && spans.length === 0)
+          throw rowError(table, row, `it has no ${side.text} or ${side.audio}; fill it in or remove the row`);
+        if (text.length > LONGEST_TEXT)
+          throw rowError(table, row, `${side.text} is over the limit of ${LONGEST_TEXT} characters`);
+        const speaker = speakers.get(row.values[side.speaker]) || null;
+        return { id: sides.length > 1 ? `${id}:${'ab'[s]}` : id, text, speaker, spans, place: null };
+      });
+      return {
+        table,
+        row,
+        id,
+        utterances,
+        group: groups.get(row.values.group) || null,
+        part: part ?? partIn(table, row),
+      };
+    });
+  });
+  const ordered = sources.every(({ table }) => table.present.has('group') && table.present.has('position'));
+  if (ordered && sides.length === 1) placeInDocuments(entries);
+  return entries;
+}
+
+export function inputsOf(examples: readonly Pick<Example, 'utterances'>[]): InputMode {
+  const has = (test: (utterance: Utterance) => boolean): boolean =>
+    examples.some(({ utterances }) => utterances.some(test));
+  if (!has(({ spans }) => spans.length > 0)) return 'text';
+  return has(({ text }) => text !== '') ? 'text-audio' : 'audio';
+}
+
+/** Every row of a user's CSV in order, as examples without labels. */
+export async function readExamples(path: string, columns?: Readonly<Record<string, string>>): Promise<Example[]> {
+  const table = await readTable(path, { names: COLUMNS, columns });
+  return entriesOf([{ table, part: 'test' }]).map(({ id, utterances, group }) => ({
+    id,
+    utterances,
+    label: null,
+    group,
+  }));
+}
