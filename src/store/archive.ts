@@ -1,0 +1,114 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdir, open, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
+import { explain, InputError } from '../base/errors.ts';
+import { formatBytes } from '../base/log.ts';
+import { produce } from './produce.ts';
+
+const MOST_BYTES = 100e9;
+const MOST_FILES = 200_000;
+
+export class BadArchive extends InputError {}
+
+/** Writes one file of an archive. Resolves to false, without opening it, for a file that is not wanted. */
+type Extract = (name: string, bytes: number, content: () => Promise<AsyncIterable<Buffer>>) => Promise<boolean>;
+
+/** By content, since a browser may have renamed or decompressed it. */
+export async function archiveKind(path: string): Promise<'zip' | 'tar' | null> {
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(262), 0, 262, 0).finally(() => file.close());
+  const start = buffer.toString('latin1');
+  if (start.startsWith('PK\x03\x04')) return 'zip';
+  return start.startsWith('\x1f\x8b') || start.endsWith('ustar') ? 'tar' : null;
+}
+
+/** yauzl leaves this check to its caller. */
+async function* checked(content: Readable, expected: number, name: string): AsyncGenerator<Buffer> {
+  let sum = 0;
+  for await (const block of content) {
+    sum = crc32(block, sum);
+    yield block;
+  }
+  if (sum !== expected) throw new Error(`${name} fails its checksum`);
+}
+
+async function readZip(archive: string, extract: Extract): Promise<void> {
+  const { default: yauzl } = await import('yauzl');
+  const zip = await yauzl.openPromise(archive);
+  for await (const entry of zip.eachEntry()) {
+    const { fileName, uncompressedSize, externalFileAttributes } = entry;
+    const isLink = externalFileAttributes >>> 28 === 0xa;
+    if (isLink || fileName.endsWith('/')) continue;
+    await extract(fileName, uncompressedSize, async () =>
+      checked(await zip.openReadStreamPromise(entry), entry.crc32, fileName),
+    );
+  }
+}
+
+async function readTar(archive: string, extract: Extract): Promise<void> {
+  const { Parser } = await import('tar');
+  const source = createReadStream(archive);
+  let writing: Promise<unknown> = Promise.resolve();
+  await new Promise((done, fail) => {
+    const parser = new Parser({ strict: true });
+    parser.on('entry', (entry) => {
+      const isFile = ['File', 'OldFile', 'ContiguousFile'].includes(entry.type);
+      writing = writing
+        .then(async () => (isFile && (await extract(entry.path, entry.size, async () => entry))) || entry.resume())
+        .catch(fail);
+    });
+    parser.on('error', fail).on('end', () => writing.then(done));
+    source.on('error', fail).pipe(parser);
+  }).finally(() => source.destroy());
+}
+
+/** Unpacks a zip or tar file into an existing folder. Only plain files are written, and only inside that folder. */
+export async function extractInto(
+  archive: string,
+  folder: string,
+  keep: (name: string) => boolean = () => true,
+): Promise<void> {
+  const total = { bytes: 0, files: 0 };
+  const extract: Extract = async (name, bytes, content) => {
+    const parts = name.split(/[/\\]/);
+    if (parts[0] === '' || /^[a-z]:/i.test(name) || parts.includes('..'))
+      throw new Error(`${name} lies outside its folder`);
+    if (!keep(name)) return false;
+    total.bytes += bytes;
+    if (total.bytes > MOST_BYTES || ++total.files > MOST_FILES) {
+      throw new Error(`it is over the limit of ${formatBytes(MOST_BYTES)} or ${MOST_FILES} files`);
+    }
+    const path = join(folder, ...parts);
+    await mkdir(dirname(path), { recursive: true });
+    await pipeline(await content(), createWriteStream(path));
+    return true;
+  };
+  try {
+    const kind = await archiveKind(archive);
+    if (!kind) throw new Error('it is neither a zip nor a tar file');
+    await (kind === 'zip' ? readZip : readTar)(archive, extract);
+  } catch (error) {
+    // A full disk is not the archive's fault.
+    if ((error as NodeJS.ErrnoException).syscall) throw error;
+    throw new BadArchive(`cannot unpack ${archive}: ${explain(error)}; fetch a sound copy`);
+  }
+}
+
+/** As `extractInto`, but the folder appears only when it is complete, and one that exists is left alone. */
+export function unpack(archive: string, destination: string, keep?: (name: string) => boolean): Promise<string> {
+  return produce(destination, async (work) => {
+    const folder = join(work, 'files');
+    await rm(folder, { recursive: true, force: true });
+    await mkdir(folder);
+    try {
+      await extractInto(archive, folder, keep);
+    } catch (error) {
+      await rm(folder, { recursive: true, force: true });
+      throw error;
+    }
+    return folder;
+  });
+}
