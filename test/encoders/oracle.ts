@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { openCheckpoint } from '../../src/encoders/checkpoint.ts';
 import { readSafetensors } from '../../src/store/safetensors.ts';
 import { repository } from '../support/folders.ts';
+import { CPU } from '../support/graphs.ts';
 
 /** The folder of a small random checkpoint. */
 export const tinyCheckpoint = (name) => join(repository, 'test/fixtures/checkpoints', name);
@@ -21,4 +23,11 @@ export function oracle(size) {
     return data.subarray((index * data.length) / shape[0], ((index + 1) * data.length) / shape[0]);
   };
   return { texts, ids, waveforms, tensors, row };
+}
+
+export const SPEECH_CHECKPOINTS = ['wav2vec2', 'hubert', 'wavlm'].flatMap((family) => [family, `${family}-large`]);
+
+export async function encodeOnce(open, name, options, inputs) {
+  const encoder = await open(await openCheckpoint(name), { compute: CPU, ...options });
+  return encoder.encode(inputs).finally(encoder.close);
 }

@@ -1,0 +1,146 @@
+import { joinSamples } from '../audio/cut.ts';
+import { InputError } from '../base/errors.ts';
+import { type HostTensor, hostTensor } from '../base/host-tensor.ts';
+import { mapValues } from '../base/lists.ts';
+import { toOnnx } from '../graph/onnx.ts';
+import { input, type Tensor } from '../graph/tensor.ts';
+import { Scope } from '../nn/scope.ts';
+import { layoutOf } from '../nn/sequence.ts';
+import type { Compute } from '../runtime/device.ts';
+import { openSession, type Session } from '../runtime/session.ts';
+import { asSpeech, asText, type Checkpoint } from './checkpoint.ts';
+import { SAMPLE_RATE } from './config.ts';
+import { embedWaveform } from './speech.ts';
+import { embed } from './text.ts';
+import { openTokenizer } from './tokenizer.ts';
+import { layers } from './transformer.ts';
+import { centreOf, openPreprocessor, windows } from './waveform.ts';
+import { Weights } from './weights.ts';
+
+export interface EncoderOptions {
+  /** Which hidden state: 0 is the input to the first Transformer layer. Default: the last. */
+  readonly layer?: number;
+  readonly compute: Compute;
+}
+
+/** [tokens or frames, width] */
+export type States = HostTensor<'float32'>;
+
+export interface TextEncoder {
+  /** Makes its own batches, so give it many texts at once. */
+  encode(texts: readonly string[]): Promise<{ states: States[]; truncated: boolean[] }>;
+  close(): Promise<void>;
+}
+
+export interface SpeechEncoder {
+  /** Takes mono samples at 16 kHz. Even an empty clip has one frame. */
+  encode(waveforms: readonly Float32Array[]): Promise<States[]>;
+  close(): Promise<void>;
+}
+
+/** Enough rows to keep the matrix products at full speed, and few enough to stay in the processor's cache. */
+const BATCH_TOKENS = 320;
+
+function checkLayer({ name, depth }: Checkpoint, layer = depth): number {
+  if (Number.isInteger(layer) && layer >= 0 && layer <= depth) return layer;
+  throw new InputError(`${name} has no layer ${layer}; choose from 0 to ${depth}`);
+}
+
+async function frozenSession(
+  checkpoint: Checkpoint,
+  compute: Compute,
+  build: (scope: Scope) => Tensor,
+): Promise<Session> {
+  const weights = await Weights.open(checkpoint);
+  try {
+    return await openSession(toOnnx({ states: build(new Scope(weights)) }), {
+      ...compute,
+      weightsFolder: weights.folder,
+    });
+  } finally {
+    weights.close();
+  }
+}
+
+/** Indices of texts of similar length, since attention works on each batch's longest. */
+function batchesByLength(lengths: readonly number[]): number[][] {
+  const batches: number[][] = [];
+  for (const index of [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a])) {
+    const batch = batches.at(-1);
+    if (batch && (batch.length + 1) * lengths[batch[0]] <= BATCH_TOKENS) batch.push(index);
+    else batches.push([index]);
+  }
+  return batches;
+}
+
+export async function openTextEncoder(checkpoint: Checkpoint, options: EncoderOptions): Promise<TextEncoder> {
+  const { config, width } = asText(checkpoint);
+  const layer = checkLayer(checkpoint, options.layer);
+  const tokenize = await openTokenizer(checkpoint);
+  const session = await frozenSession(checkpoint, options.compute, (scope) => {
+    const [ids, lengths] = ['ids', 'lengths'].map((name) => input(name, { dtype: 'int64', shape: [null] }));
+    return layers(scope, config, embed(scope, config, ids, layoutOf(lengths)), 0, layer).rows;
+  });
+  return {
+    async encode(texts): ReturnType<TextEncoder['encode']> {
+      const tokens = texts.map(tokenize);
+      const lengths = tokens.map(({ ids }) => ids.length);
+      const states = new Array<States>(texts.length);
+      for (const batch of batchesByLength(lengths)) {
+        const feeds = { ids: batch.flatMap((i) => tokens[i].ids), lengths: batch.map((i) => lengths[i]) };
+        const output = await session.run(mapValues(feeds, (values) => hostTensor('int64', values)));
+        let rest = (output.states as States).data;
+        for (const i of batch) {
+          states[i] = hostTensor('float32', rest.subarray(0, lengths[i] * width), [lengths[i], width]);
+          rest = rest.subarray(lengths[i] * width);
+        }
+      }
+      return { states, truncated: tokens.map(({ truncated }) => truncated) };
+    },
+    close: () => session.close(),
+  };
+}
+
+/** Encodes a clip whole. `head` turns the hidden states into something else, such as CTC scores. */
+export async function openClipEncoder(
+  checkpoint: Checkpoint,
+  options: EncoderOptions,
+  head: (scope: Scope, states: Tensor) => Tensor = (_, states) => states,
+): Promise<{ encode(waveform: Float32Array): Promise<States>; close(): Promise<void> }> {
+  const speech = asSpeech(checkpoint);
+  const layer = checkLayer(checkpoint, options.layer);
+  const preprocess = await openPreprocessor(speech);
+  const session = await frozenSession(checkpoint, options.compute, (scope) => {
+    const embedded = embedWaveform(scope, speech.config, input('waveform', { dtype: 'float32', shape: [null] }));
+    return head(scope, layers(scope, speech.config, embedded, 0, layer).rows);
+  });
+  return {
+    encode: async (waveform) =>
+      (await session.run({ waveform: hostTensor('float32', preprocess(waveform)) })).states as States,
+    close: () => session.close(),
+  };
+}
+
+/** Attention's cost grows with the square of the length. The benchmarks' longest clip has 76.5 s. */
+const LONGEST_WHOLE_CLIP = 80 * SAMPLE_RATE;
+
+export async function openSpeechEncoder(checkpoint: Checkpoint, options: EncoderOptions): Promise<SpeechEncoder> {
+  const { config, width } = asSpeech(checkpoint);
+  const clips = await openClipEncoder(checkpoint, options);
+  const encodeLong = async (waveform: Float32Array): Promise<States> => {
+    const parts: Float32Array[] = [];
+    for await (const window of windows([waveform], config))
+      parts.push(centreOf(window, await clips.encode(window.samples)));
+    const data = joinSamples(parts);
+    return hostTensor('float32', data, [data.length / width, width]);
+  };
+  return {
+    async encode(waveforms): Promise<States[]> {
+      const states: States[] = [];
+      for (const clip of waveforms)
+        states.push(await (clip.length > LONGEST_WHOLE_CLIP ? encodeLong : clips.encode)(clip));
+      return states;
+    },
+    close: clips.close,
+  };
+}

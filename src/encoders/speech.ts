@@ -1,0 +1,67 @@
+import {
+  add,
+  conv,
+  dim,
+  div,
+  mul,
+  sizeTensor,
+  slice,
+  sqrt,
+  squeeze,
+  sumOfSquares,
+  swapLastAxes,
+  unsqueeze,
+} from '../graph/ops.ts';
+import { applyAny, staticDim, type Tensor } from '../graph/tensor.ts';
+import { layerNorm, linear } from '../nn/layers.ts';
+import { filled, normal, type Scope } from '../nn/scope.ts';
+import { layoutOf, type Sequence } from '../nn/sequence.ts';
+import { ACTIVATIONS } from './activation.ts';
+import type { SpeechConfig } from './config.ts';
+
+// The part of wav2vec 2.0 (Baevski et al., 2020) before its Transformer; HuBERT and WavLM have the same.
+// It takes one clip at a time, since its normalisation over time would let padding change the answer.
+
+/** Each channel over the whole clip. x: [1, channels, time] */
+function groupNorm(scope: Scope, x: Tensor): Tensor {
+  const shape = [staticDim(x, 1)];
+  const parameters = [scope.variable('weight', shape, filled(1)), scope.variable('bias', shape, filled(0))];
+  return applyAny('InstanceNormalization', [x, ...parameters], [x], { epsilon: { float: 1e-5 } })[0];
+}
+
+/** [samples] to [frames, channels] */
+function featureEncoder(scope: Scope, config: SpeechConfig, waveform: Tensor): Tensor {
+  let x = unsqueeze(waveform, 0, 1);
+  config.conv_dim.forEach((channels, i) => {
+    const here = scope.at('conv_layers', i);
+    const weight = here.variable('conv.weight', [channels, staticDim(x, 1), config.conv_kernel[i]], normal(0.02));
+    const bias = config.conv_bias ? here.variable('conv.bias', [channels], filled(0)) : undefined;
+    x = conv(x, weight, bias, { stride: config.conv_stride[i] });
+    if (config.feat_extract_norm === 'layer') x = swapLastAxes(layerNorm(here.at('layer_norm'), swapLastAxes(x)));
+    else if (i === 0) x = groupNorm(here.at('layer_norm'), x);
+    x = ACTIVATIONS[config.feat_extract_activation](x);
+  });
+  return swapLastAxes(squeeze(x, 0));
+}
+
+/** A wide grouped convolution whose kernel is g v / |v|, with one norm for each tap. x: [frames, width] */
+function positionalEmbedding(scope: Scope, config: SpeechConfig, x: Tensor): Tensor {
+  const { hidden_size: width, num_conv_pos_embeddings: taps, num_conv_pos_embedding_groups: groups } = config;
+  const v = scope.variable('weight_v', [width, width / groups, taps], normal(0.02));
+  const g = scope.variable('weight_g', [1, 1, taps], filled(1));
+  const weight = mul(v, div(g, sqrt(sumOfSquares(v, [0, 1], true))));
+  const bias = scope.variable('bias', [width], filled(0));
+  const y = conv(unsqueeze(swapLastAxes(x), 0), weight, bias, { padding: taps >> 1, groups });
+  return ACTIVATIONS[config.feat_extract_activation](slice(swapLastAxes(squeeze(y, 0)), 0, 0, dim(x, 0)));
+}
+
+/** One clip's samples as the input to the first Transformer layer. This part is never trained. */
+export function embedWaveform(scope: Scope, config: SpeechConfig, waveform: Tensor): Sequence {
+  const norm = (name: string, x: Tensor): Tensor => layerNorm(scope.at(name), x, config.layer_norm_eps);
+  let x = featureEncoder(scope.at('feature_extractor'), config, waveform);
+  if (config.model_type !== 'hubert' || config.feat_proj_layer_norm) x = norm('feature_projection.layer_norm', x);
+  x = linear(scope.at('feature_projection.projection'), x, config.hidden_size);
+  x = add(x, positionalEmbedding(scope.at('encoder.pos_conv_embed.conv'), config, x));
+  if (!config.do_stable_layer_norm) x = norm('encoder.layer_norm', x);
+  return { rows: x, layout: layoutOf(sizeTensor(dim(x, 0))) };
+}

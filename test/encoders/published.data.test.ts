@@ -1,0 +1,34 @@
+import { describe, expect, test } from '@jest/globals';
+import { openCheckpoint } from '../../src/encoders/checkpoint.ts';
+import { openSpeechEncoder, openTextEncoder } from '../../src/encoders/frozen.ts';
+import { openTokenizer } from '../../src/encoders/tokenizer.ts';
+import { encodeOnce, oracle } from './oracle.ts';
+
+const { texts, ids, waveforms, row } = oracle('real');
+const sampled = ({ data }) => data.filter((_, i) => i % 193 === 0);
+
+test.each(['bert', 'roberta'])('%s tokenises as transformers', async (name) => {
+  const tokenize = await openTokenizer(await openCheckpoint(name));
+  expect(texts.map((text) => tokenize(text).ids)).toEqual(ids[name]);
+});
+
+describe.each([
+  [7, 0],
+  [12, 1],
+])('hidden state %i is within 1e-3 of transformers', (layer, stored) => {
+  test.each(['bert', 'roberta'])('%s', async (name) => {
+    const { states } = await encodeOnce(openTextEncoder, name, { layer }, texts);
+    expect(states.map(sampled)).toBeAllClose(
+      texts.map((_, i) => row(`${name}/${i}`, stored)),
+      1e-3,
+    );
+  });
+
+  test('wav2vec2', async () => {
+    const states = await encodeOnce(openSpeechEncoder, 'wav2vec2', { layer }, waveforms);
+    expect(states.map(sampled)).toBeAllClose(
+      waveforms.map((_, i) => row(`wav2vec2/${i}`, stored)),
+      1e-3,
+    );
+  });
+});
