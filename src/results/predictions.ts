@@ -1,6 +1,6 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Example } from '../corpora/types.ts';
 import type { Prediction } from '../evaluation/prediction.ts';
+import { formatCsv } from '../store/csv.ts';
 
 /** Seven digits hold a float32. */
 export function rounded(score: number): number {
@@ -23,5 +23,5 @@ export function predictionsCsv(
     classes[predictions[i].label],
     ...classes.map((_, k) => (predictions[i].scores.length ? rounded(predictions[i].scores[k]) : '')),
   ]);
-  return stringify([['id', 'label', 'prediction', ...classes.map(scoreColumn)], ...rows], { escape_formulas: true });
+  return formatCsv([['id', 'label', 'prediction', ...classes.map(scoreColumn)], ...rows]);
 }

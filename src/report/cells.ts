@@ -1,0 +1,103 @@
+import { hashJson } from '../base/hash.ts';
+import { argmax, groupBy, unique } from '../base/lists.ts';
+import type { Evidence, Part } from '../evaluation/evidence.ts';
+import { answering } from '../evaluation/metrics.ts';
+import type { CellDescription } from '../results/description.ts';
+import { SEVERAL_DEBATES } from '../results/outcome.ts';
+import type { Outcome, Run, Split } from '../results/schema.ts';
+
+/** The model of `evaluate --predictions`. */
+export const EXTERNAL = 'external';
+
+/** What one run answered on the reported split. */
+export interface Answers {
+  readonly seed: number | null;
+  readonly fold: string;
+  readonly outcome: Pick<Outcome, 'debates' | 'speakers' | 'examples' | 'errors'>;
+}
+
+export interface Cell {
+  readonly description: CellDescription;
+  /** By seed, then fold. Empty for a majority row that was worked out from other runs' class counts. */
+  readonly runs: readonly Run[];
+  readonly planned: number;
+  /** Those of the seeds that have every fold. Where no seed has, all there are. */
+  readonly answers: readonly Answers[];
+  readonly hasEveryFold: boolean;
+}
+
+export function isBaseline({ model }: { readonly model: string }): boolean {
+  return model === 'majority' || model === 'random';
+}
+
+/** Cells that share this stand in one column, and can be compared example by example. */
+export function benchmarkKey(description: CellDescription): string {
+  const { dataset, task, protocol, classes, metric, pooled, examples, marks } = description;
+  return hashJson([dataset, task, protocol, classes, metric, pooled, examples, marks]).slice(0, 12);
+}
+
+function cellOf(unordered: readonly Run[], split: Split): Cell {
+  const description = unordered[0].description.cell;
+  const position = new Map(description.folds.map(({ name }, i) => [name, i]));
+  const runs = unordered.toSorted(
+    ({ description: a }, { description: b }) =>
+      Number(a.seed) - Number(b.seed) || Number(position.get(a.fold)) - Number(position.get(b.fold)),
+  );
+  const bySeed = groupBy(runs, (run) => run.description.seed);
+  const whole = [...bySeed.values()].filter((some) => some.length === position.size).flat();
+  const seeds = unique([...bySeed.keys(), ...runs.flatMap((run) => run.planned_seeds)]);
+  const answers = (whole.length ? whole : runs).map((run) => {
+    const { seed, fold } = run.description;
+    return { seed, fold, outcome: run[split] };
+  });
+  return { description, runs, planned: seeds.length * position.size, answers, hasEveryFold: whole.length > 0 };
+}
+
+/** What `majority` would have answered, from the class counts that every run records. */
+function impliedMajority(cells: readonly Cell[], split: Split): Cell {
+  const byFold = new Map(cells.flatMap(({ runs }) => runs).map((run) => [run.description.fold, run]));
+  const answers = Array.from(byFold, ([fold, run]): Answers => {
+    const answer = argmax(run.train_counts);
+    const answered = (named: Outcome['debates']): Outcome['debates'] =>
+      named.map(([name, confusion]) => [name, answering(answer, confusion)]);
+    const examples: Outcome['examples'] = run[split].examples.map(([id, label]) => [id, label, answer]);
+    const [debates, speakers] = [answered(run[split].debates), answered(run[split].speakers)];
+    return { seed: null, fold, outcome: { debates, speakers, examples, errors: [] } };
+  });
+  const own = { recipe: 'majority', model: 'majority', settings: {}, changes: [], ablation: null, inputs: null };
+  const description: CellDescription = { ...cells[0].description, ...own, input: 'text', versions: {} };
+  return { description, runs: [], planned: 0, answers, hasEveryFold: byFold.size === description.folds.length };
+}
+
+/** Runs are averaged only when their cells' descriptions are equal. Every benchmark gets a majority row. */
+export function groupCells(runs: readonly Run[], split: Split): Cell[] {
+  const groups = groupBy(runs, (run) => hashJson(run.description.cell));
+  const cells = Array.from(groups.values(), (some) => {
+    const distinct = new Map(some.map((run) => [`${run.description.seed} ${run.description.fold}`, run]));
+    return cellOf([...distinct.values()], split);
+  });
+  const lacking = [...groupBy(cells, ({ description }) => benchmarkKey(description)).values()].filter(
+    (some) => !some.some(({ description }) => description.model === 'majority' && !description.changes.length),
+  );
+  return [...cells, ...lacking.map((some) => impliedMajority(some, split))];
+}
+
+export function unitOf({ answers }: Cell): 'debate' | 'example' {
+  const debates = new Set(answers.flatMap(({ outcome }) => outcome.debates.map(([name]) => name)));
+  return debates.size >= SEVERAL_DEBATES ? 'debate' : 'example';
+}
+
+/** `null` when no example has a label. `pooled` joins the folds of each repetition before scoring. */
+export function evidenceOf(cell: Cell, pooled = cell.description.pooled): Evidence | null {
+  const { classes, folds } = cell.description;
+  const repeats = new Map(folds.map(({ name, repeat }) => [name, repeat]));
+  const unit = unitOf(cell);
+  const partOf = ({ outcome }: Answers): Part =>
+    unit === 'debate' ? outcome.debates : outcome.examples.map(([id, label, answer]) => [id, [[label, answer, 1]]]);
+  const labelled = cell.answers.filter(({ outcome }) => outcome.debates.length);
+  const seeds = Array.from(groupBy(labelled, ({ seed }) => seed).values(), (ofSeed) => {
+    const together = groupBy(ofSeed, ({ fold }) => (pooled ? repeats.get(fold) : fold));
+    return Array.from(together.values(), (some) => some.flatMap(partOf));
+  });
+  return seeds.length ? { classes, seeds } : null;
+}

@@ -1,0 +1,132 @@
+import { hashJson, type Json } from '../base/hash.ts';
+import { groupBy, unique } from '../base/lists.ts';
+import type { CellDescription } from '../results/description.ts';
+import { benchmarkKey, type Cell, isBaseline } from './cells.ts';
+
+export interface Row extends Cell {
+  /** What sets it apart from the plain recipe, or from another row of that name. */
+  readonly marks: readonly string[];
+  /** The recipe with its marks: unique in its column, and what `--compare` takes. */
+  readonly name: string;
+}
+
+/** One benchmark with its cells, in the order of the papers' tables. */
+export interface Column {
+  readonly key: string;
+  /** Any cell's: the fields that describe the data are the same in all. */
+  readonly data: CellDescription;
+  readonly marks: readonly string[];
+  /** Unique in the report. */
+  readonly title: string;
+  readonly rows: readonly Row[];
+}
+
+const DATASETS = ['uk-debates', 'm-arg', 'm-arg@full', 'mm-used', 'mm-used-fallacy', 'mm-used-fallacy@2025'];
+const TASKS = ['asd', 'acc', 'arc', 'afc', 'afd'];
+const MODELS =
+  'majority random linear svm bilstm m-argnet bert roberta audio-transformer mm-bert mm-roberta csa ensemble mul-ta';
+const AUDIO_FEATURES = ['mfcc', 'wav2vec2', 'hubert', 'wavlm'];
+
+export const GROUPS = ['Baselines', 'Text only', 'Audio only', 'Text and audio'] as const;
+
+export function groupOf(cell: Pick<CellDescription, 'model' | 'input'>): (typeof GROUPS)[number] {
+  return isBaseline(cell) ? GROUPS[0] : GROUPS[1 + ['text', 'audio', 'text-audio'].indexOf(cell.input)];
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+function rank(known: readonly string[], value: unknown): number {
+  return known.includes(String(value)) ? known.indexOf(String(value)) : known.length;
+}
+
+export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => (string | number)[]): T[] {
+  const keyed = items.map((item) => ({ item, key: keyOf(item).join(' ') }));
+  return keyed.sort((a, b) => collator.compare(a.key, b.key)).map(({ item }) => item);
+}
+
+export function rowOrder(
+  row: { model: string; input: CellDescription['input']; name: string },
+  audio: unknown,
+): (string | number)[] {
+  return [rank(GROUPS, groupOf(row)), rank(MODELS.split(' '), row.model), rank(AUDIO_FEATURES, audio), row.name];
+}
+
+function marked(name: string, marks: readonly string[]): string {
+  return marks.length ? `${name} [${marks.join(', ')}]` : name;
+}
+
+function ownMarks({ changes, ablation }: CellDescription): string[] {
+  const method = ablation?.method === 'zero' ? 'zeroed' : 'shuffled';
+  return ablation ? [...changes, `${ablation.modality} ${method}`] : [...changes];
+}
+
+function finished(cells: readonly Cell[]): number {
+  return cells
+    .flatMap(({ runs }) => runs)
+    .reduce((last, run) => Math.max(last, Date.parse(run.provenance.finished)), 0);
+}
+
+/** The hash tells twins apart, and the word tells which was run last. */
+function ageMark(what: string, hash: string, own: readonly Cell[], all: readonly Cell[]): string {
+  return `${finished(own) < finished(all) ? 'earlier' : 'latest'} ${what} ${hash.slice(0, 6)}`;
+}
+
+function shown(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** How a cell differs from others that would otherwise bear its name. */
+function twinMarks(cell: Cell, twins: readonly Cell[]): string[] {
+  const { input, settings, inputs, versions } = cell.description;
+  const differs = (among: readonly Cell[], part: (description: CellDescription) => unknown): boolean =>
+    unique(among.map(({ description }) => hashJson(part(description) ?? null))).length > 1;
+  const sameInput = twins.filter(({ description }) => description.input === input);
+  const sameSettings = sameInput.filter(({ description }) => hashJson(description.settings) === hashJson(settings));
+  const keys = Object.keys(settings).filter((key) => differs(sameInput, (other) => other.settings[key]));
+  const marks = keys.map((key) => `${key}=${shown(settings[key])}`);
+  if (sameInput.length < twins.length) marks.unshift(input);
+  if (sameSettings.length > 1) {
+    const what = differs(sameSettings, (other) => other.versions) ? 'version' : 'data';
+    marks.push(ageMark(what, hashJson([inputs, versions]), [cell], sameSettings));
+  }
+  return marks;
+}
+
+function rowsOf(cells: readonly Cell[]): Row[] {
+  const byName = groupBy(cells, ({ description }) => marked(description.recipe, ownMarks(description)));
+  const rows = [...byName.values()].flatMap((twins) =>
+    twins.map((cell) => {
+      const marks = [...ownMarks(cell.description), ...twinMarks(cell, twins)];
+      return { ...cell, marks, name: marked(cell.description.recipe, marks) };
+    }),
+  );
+  return sortedBy(rows, ({ description, name }) =>
+    rowOrder({ ...description, name }, description.settings.audio_features),
+  );
+}
+
+export function columnsOf(cells: readonly Cell[]): Column[] {
+  const columns = Array.from(
+    groupBy(cells, ({ description }) => benchmarkKey(description)),
+    ([key, own]): Column => {
+      const data = own[0].description;
+      const sameTask = cells.filter(
+        ({ description }) => description.dataset === data.dataset && description.task === data.task,
+      );
+      const twins = sameTask.filter(
+        ({ description }) => description.protocol === data.protocol && String(description.marks) === String(data.marks),
+      );
+      const marks = twins.length > own.length ? [...data.marks, ageMark('data', key, own, twins)] : data.marks;
+      const protocol = sameTask.some(({ description }) => description.protocol !== data.protocol)
+        ? `, ${data.protocol}`
+        : '';
+      return { key, data, marks, title: marked(`${data.dataset} ${data.task}${protocol}`, marks), rows: rowsOf(own) };
+    },
+  );
+  return sortedBy(columns, ({ data, title }) => [
+    rank(DATASETS, data.dataset),
+    data.dataset,
+    rank(TASKS, data.task),
+    title,
+  ]);
+}

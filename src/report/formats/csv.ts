@@ -1,0 +1,90 @@
+import { groupBy, unique } from '../../base/lists.ts';
+import { type Cell, formatCsv } from '../../store/csv.ts';
+import type { CellReport, Gap, Published, Report } from '../schema.ts';
+
+const COLUMNS = [
+  ...['dataset', 'task', 'model', 'recipe', 'input', 'audio_features', 'protocol', 'metric', 'mean', 'std'],
+  ...['macro_f1', 'accuracy', 'runs', 'runs_planned', 'every_fold', 'macro_f1_std', 'accuracy_std', 'low', 'high'],
+  ...['floor', 'beats_floor', 'per_fold_mean', 'per_fold_accuracy', 'classes_averaged', 'gain', 'gain_low'],
+  ...['gain_high', 'gain_over', 'published_2022', 'published_2022_metric', 'published_2024'],
+  ...['published_2024_metric', 'split', 'text_features', 'name', 'marks', 'problem'],
+];
+
+type Fields = Record<string, Cell | boolean>;
+
+/** Twelve digits drop floating-point dust and keep a tiny p-value. */
+function csvOf(columns: readonly string[], rows: readonly Fields[]): string {
+  const cell = (value: Cell | boolean): Cell =>
+    typeof value === 'number' ? Number(value.toPrecision(12)) : typeof value === 'boolean' ? String(value) : value;
+  return formatCsv([columns, ...rows.map((row) => columns.map((name) => cell(row[name])))]);
+}
+
+function publishedFields({ paper, mean, metric, per_fold }: Published): [string, Cell][] {
+  return [
+    [`published_${paper}`, mean],
+    [`published_${paper}_metric`, per_fold ? `per_fold_${metric}` : metric],
+  ];
+}
+
+function cellFields(cell: CellReport, report: Report): Fields {
+  const { scores, published, data_marks, classes, changes, ablation, seeds, marks, ...plain } = cell;
+  const gain = report.audio_gains.find(({ benchmark, first }) => benchmark === cell.benchmark && first === cell.name);
+  return {
+    ...plain,
+    ...scores?.headline,
+    macro_f1: scores?.macro_f1.mean,
+    macro_f1_std: scores?.macro_f1.std,
+    accuracy: scores?.accuracy.mean,
+    accuracy_std: scores?.accuracy.std,
+    low: scores?.interval?.low,
+    high: scores?.interval?.high,
+    floor: scores?.floor,
+    beats_floor: scores?.beats_floor,
+    per_fold_mean: scores?.per_fold?.headline.mean,
+    per_fold_accuracy: scores?.per_fold?.accuracy.mean,
+    classes_averaged: scores?.classes_averaged,
+    gain: gain?.difference,
+    gain_low: gain?.low,
+    gain_high: gain?.high,
+    gain_over: gain?.second,
+    ...Object.fromEntries(published.flatMap(publishedFields)),
+    split: report.split,
+    marks: [...data_marks, ...marks].join(', '),
+  };
+}
+
+/** One row per cell, those that could not run included; or one per test, when comparisons were asked for. */
+export function csvReport(report: Report): string {
+  if (report.comparisons.length) {
+    const columns = [
+      'benchmark',
+      'metric',
+      'first',
+      'second',
+      'difference',
+      'low',
+      'high',
+      'p',
+      'p_holm',
+      'unit',
+      'units',
+    ];
+    return csvOf(columns, report.comparisons);
+  }
+  const keyOf = ({ dataset, task, recipe, input }: Omit<Gap, 'reason'>): string =>
+    JSON.stringify([dataset, task, recipe, input]);
+  const gaps = groupBy(report.gaps, keyOf);
+  const problem = (key: string): string => unique((gaps.get(key) ?? []).map(({ reason }) => reason)).join(' ');
+  const present = new Set(report.cells.map(keyOf));
+  const absent = [...gaps].filter(([key]) => !present.has(key));
+  return csvOf(COLUMNS, [
+    ...report.cells.map((cell) => ({ ...cellFields(cell, report), problem: problem(keyOf(cell)) })),
+    ...absent.map(([key, [gap]]) => ({
+      ...gap,
+      name: gap.recipe,
+      runs: 0,
+      split: report.split,
+      problem: problem(key),
+    })),
+  ]);
+}

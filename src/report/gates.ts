@@ -1,0 +1,137 @@
+import { GateMissed, InputError, unknownChoice } from '../base/errors.ts';
+import { note, warn } from '../base/log.ts';
+import { readText } from '../store/files.ts';
+import { isBaseline } from './cells.ts';
+import { type CellReport, REPORT_VERSION, type Report, reportSchema } from './schema.ts';
+
+const GATED_METRICS = ['macro_f1', 'accuracy', 'headline'] as const;
+const DEFAULT_TOLERANCE = 0.01;
+/** A score that equals its limit passes, whatever the rounding. */
+const SLACK = 1e-9;
+
+export interface GateOptions {
+  /** Each written `macro_f1=0.70`; a bare number is for the headline metric. */
+  readonly failUnder?: readonly string[];
+  /** The path of an earlier report in JSON. */
+  readonly baseline?: string;
+  readonly tolerance?: string | number;
+}
+
+/** Gives one line for each miss. */
+type Gate = (cells: readonly CellReport[]) => string[];
+
+function fraction(option: string, text: string | number): number {
+  if (String(text).trim() && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new InputError(`${option} needs a number from 0 to 1, such as 0.70, and got "${text}"`);
+}
+
+function label(cell: CellReport): string {
+  return `${cell.name} on ${cell.benchmark}`;
+}
+
+function minimumGate(text: string): Gate {
+  const [value, name = 'headline'] = text.split(/=(?=[^=]*$)/).reverse();
+  const metric = GATED_METRICS.find((known) => known === name.trim());
+  if (!metric) throw unknownChoice('metric for --fail-under', name, GATED_METRICS);
+  const minimum = fraction('--fail-under', value);
+  // An ablation is meant to hurt.
+  return (cells) =>
+    cells.flatMap((cell) => {
+      const score = cell.scores?.[metric].mean ?? minimum;
+      if (cell.ablation || score >= minimum - SLACK) return [];
+      return `${label(cell)}: ${metric === 'headline' ? cell.metric : metric} ${score.toFixed(4)} is under ${minimum}`;
+    });
+}
+
+async function readBaseline(path: string, split: Report['split']): Promise<Report> {
+  const text = await readText(path);
+  const notAReport = new InputError(`${path} is not a mamkit report; write the baseline with --output FILE.json`);
+  let content: { schema_version?: unknown } | null;
+  try {
+    content = JSON.parse(text);
+  } catch {
+    throw notAReport;
+  }
+  if (Number(content?.schema_version) > REPORT_VERSION) {
+    throw new InputError(`${path} was written by a newer mamkit; upgrade, or write the baseline again`);
+  }
+  const { data } = reportSchema.safeParse(content);
+  if (!data) throw notAReport;
+  if (data.split !== split) throw new InputError(`${path} holds ${data.split} scores; add --split ${data.split}`);
+  return data;
+}
+
+/** What must agree before two scores can be compared. Settings and data may change: that is what the gate watches. */
+function lineage(cell: CellReport): string {
+  const marks = cell.data_marks.filter((mark) => !/^(earlier|latest) data /.test(mark));
+  return JSON.stringify([
+    cell.dataset,
+    cell.task,
+    cell.protocol,
+    marks,
+    cell.metric,
+    cell.recipe,
+    cell.input,
+    cell.ablation,
+  ]);
+}
+
+function baselineGate(path: string, baseline: Report, tolerance: number): Gate {
+  const earlier = baseline.cells.filter((cell) => cell.scores && cell.every_fold && !isBaseline(cell));
+  const counterpart = (cell: CellReport): CellReport | undefined => {
+    const kin = earlier.filter((old) => lineage(old) === lineage(cell));
+    const sameSettings = kin.filter((old) => String(old.changes) === String(cell.changes));
+    return (
+      kin.find((old) => old.name === cell.name && old.data_hash === cell.data_hash) ??
+      sameSettings.at(-1) ??
+      kin.find((old) => !old.changes.length) ??
+      kin.at(-1)
+    );
+  };
+  return (cells) => {
+    const pairs = cells.map((cell) => ({ cell, old: counterpart(cell) }));
+    if (pairs.every(({ old }) => !old)) {
+      throw new InputError(
+        `${path} has none of these cells; write it with the same dataset, protocol, models and --limit`,
+      );
+    }
+    const matched = new Set(pairs.map(({ old }) => old));
+    const unmatched = earlier.filter((old) => !matched.has(old)).map(label);
+    if (unmatched.length) warn(`warning: in the baseline but not in these results: ${unmatched.join('; ')}`);
+    return pairs.flatMap(({ cell, old }) => {
+      if (!old) warn(`warning: ${label(cell)} is not in the baseline`);
+      else if (old.data_hash !== cell.data_hash) note(`${label(cell)}: the data have changed since the baseline`);
+      if (!old?.scores || !cell.scores) return [];
+      const [before, now] = [old.scores.headline.mean, cell.scores.headline.mean];
+      if (before - now <= tolerance + SLACK) return [];
+      return `${label(cell)}: ${cell.metric} fell from ${before.toFixed(4)} to ${now.toFixed(4)}, by more than ${tolerance}`;
+    });
+  };
+}
+
+/** A gate cannot vouch for a score that is not all there. */
+function incompleteness(cell: CellReport): string[] {
+  if (!cell.scores) return [`${label(cell)}: the split has no labels to score`];
+  return cell.runs < cell.runs_planned
+    ? [`${label(cell)}: only ${cell.runs} of ${cell.runs_planned} runs are finished`]
+    : [];
+}
+
+/** Checks the options and reads the baseline now. The function returned throws `GateMissed`. */
+export async function prepareGates(options: GateOptions, split: Report['split']): Promise<(report: Report) => void> {
+  const { failUnder = [], baseline, tolerance } = options;
+  const gates = failUnder.map(minimumGate);
+  if (baseline !== undefined) {
+    const allowed = fraction('--tolerance', tolerance ?? DEFAULT_TOLERANCE);
+    gates.push(baselineGate(baseline, await readBaseline(baseline, split), allowed));
+  } else if (tolerance !== undefined) throw new InputError('--tolerance needs --baseline FILE');
+
+  return (report) => {
+    if (!gates.length) return;
+    const cells = report.cells.filter((cell) => !isBaseline(cell));
+    if (!cells.length) return warn('warning: the gates checked nothing, since majority and random are exempt');
+    const misses = [...cells.flatMap(incompleteness), ...gates.flatMap((gate) => gate(cells))];
+    if (misses.length) throw new GateMissed(`gate missed: ${misses.join('; ')}`);
+    if (!report.gaps.length) note('gates passed');
+  };
+}

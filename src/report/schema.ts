@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { SPLITS } from '../results/schema.ts';
+
+/** Raised when a field is removed or changes its meaning. Fields may be added without it. */
+export const REPORT_VERSION = 1;
+
+const text = (description: string): z.ZodString => z.string().describe(description);
+const spread = z.object({ mean: z.number(), std: z.number().describe('Population deviation over seeds') });
+const bounds = { low: z.number().describe('Of the 95% interval'), high: z.number() };
+const unit = z.enum(['debate', 'example']).describe('What the jackknife leaves out');
+const input = z.enum(['text', 'audio', 'text-audio']);
+
+const published = z.object({
+  paper: text('The year of the paper'),
+  metric: text('What the number really is, whatever the paper calls it'),
+  per_fold: z.boolean().describe('A mean over folds, where our headline pools them'),
+  mean: z.number(),
+  std: z.number().nullable(),
+});
+
+const scores = z.object({
+  headline: spread,
+  macro_f1: spread,
+  accuracy: spread,
+  interval: z.object({ ...bounds, unit, units: z.int() }).nullable(),
+  per_fold: z.object({ headline: spread, accuracy: spread }).nullable().describe('Where the headline is pooled'),
+  floor: z.number().describe('The best headline score of any constant answer'),
+  beats_floor: z.boolean(),
+  examples: z.int().describe('Labelled examples that one seed answered, over all folds'),
+  classes_averaged: z.int().describe('The fewest classes that any macro F1 was averaged over'),
+});
+
+const cell = z.object({
+  benchmark: text('The heading of its column, unique in the report'),
+  name: text('The heading of its row, unique in the benchmark'),
+  dataset: z.string(),
+  task: z.string(),
+  protocol: z.string(),
+  data_marks: z.array(z.string()).describe('How the data depart from the benchmark, such as "limit 100"'),
+  data_hash: text('Of the ids, labels and folds'),
+  classes: z.array(z.string()),
+  metric: text('The headline metric: accuracy, macro_f1, or f1(CLASS+CLASS)'),
+  model: z.string(),
+  recipe: z.string(),
+  input,
+  text_features: z.string().nullable(),
+  audio_features: z.string().nullable(),
+  changes: z.array(z.string()).describe('Departures from the recipe, such as "epochs=2"'),
+  ablation: z.object({ modality: z.enum(['text', 'audio']), method: z.enum(['zero', 'shuffle']) }).nullable(),
+  marks: z.array(z.string()).describe('The bracketed part of the name'),
+  runs: z.int().describe('Finished runs; 0 for a majority row worked out from class counts'),
+  runs_planned: z.int(),
+  seeds: z.array(z.number()).describe('Those behind the scores; empty where no seed affects the model'),
+  every_fold: z.boolean().describe('False when the scores cover only some folds'),
+  scores: scores.nullable().describe('null when the split has no labels'),
+  published: z.array(published),
+});
+
+const comparison = z.object({
+  benchmark: z.string(),
+  metric: z.string(),
+  first: text("A cell's name"),
+  second: z.string(),
+  difference: z.number().describe('first minus second'),
+  ...bounds,
+  p: z.number().describe('Two-sided'),
+  p_holm: z.number().describe('Adjusted over its list'),
+  unit,
+  units: z.int(),
+});
+
+const gap = z.object({
+  dataset: z.string(),
+  task: z.string(),
+  recipe: z.string(),
+  input: z.string(),
+  reason: z.string(),
+});
+
+export const reportSchema = z
+  .object({
+    schema_version: z.literal(REPORT_VERSION),
+    mamkit: text('The release that wrote the report'),
+    split: z.enum(SPLITS),
+    cells: z.array(cell),
+    comparisons: z.array(comparison).describe('Those asked for with --compare'),
+    audio_gains: z.array(comparison).describe('Each text-audio cell against its text-only counterpart'),
+    ablations: z.array(comparison).describe('Each ablated cell against the same models, untouched'),
+    gaps: z.array(gap).describe('Cells that failed, or whose data could not be had'),
+  })
+  .meta({ title: 'mamkit report' });
+
+export type Report = z.output<typeof reportSchema>;
+export type CellReport = z.output<typeof cell>;
+export type Scores = z.output<typeof scores>;
+export type Published = z.output<typeof published>;
+export type Comparison = z.output<typeof comparison>;
+export type Gap = z.output<typeof gap>;

@@ -1,0 +1,179 @@
+import { groupBy, unique } from '../base/lists.ts';
+import { metricName, metricTitle } from '../evaluation/metrics.ts';
+import { isBaseline } from './cells.ts';
+import { type Column, GROUPS, groupOf, rowOrder, sortedBy } from './columns.ts';
+import { publishedNote } from './published.ts';
+import type { CellReport, Report, Scores } from './schema.ts';
+import type { Summary } from './summary.ts';
+import { counted, decimal, type Entry, type Table, withSpread } from './table.ts';
+
+/** A row's name, with what the name does not tell. */
+export function rowLabel({ name, recipe, text_features, audio_features }: CellReport): string {
+  const words = text_features === 'scratch' ? 'word vectors from scratch' : null;
+  const audio = audio_features && !recipe.includes(audio_features) && !name.includes(`=${audio_features}`);
+  const details = [words, audio && audio_features].filter(Boolean);
+  return details.length ? `${name} (${details.join(', ')})` : name;
+}
+
+function lacksRuns(cell: CellReport): boolean {
+  return cell.runs < cell.runs_planned || !cell.every_fold;
+}
+
+function spreadText(cell: CellReport, { mean, std }: Scores['headline']): string {
+  return withSpread(mean, cell.seeds.length > 1 ? std : null);
+}
+
+/** The best of each input mode, as printed, among the rows that cover every fold and have both their inputs. */
+function bestOf(cells: readonly CellReport[]): Set<CellReport> {
+  const rivals = cells.filter((cell) => cell.scores && cell.every_fold && !cell.ablation && !isBaseline(cell));
+  const printed = (cell: CellReport): number => Number(decimal(cell.scores?.headline.mean ?? 0));
+  const winners = [...groupBy(rivals, ({ input }) => input).values()].flatMap((group) => {
+    const best = Math.max(...group.map(printed));
+    return group.filter((cell) => printed(cell) === best);
+  });
+  return new Set(winners);
+}
+
+function headline(cell: CellReport, best: ReadonlySet<CellReport>): Entry {
+  if (!cell.scores) return { text: 'no labels' };
+  const flags = (cell.scores.beats_floor ? '' : '†') + (lacksRuns(cell) ? '‡' : '');
+  return { text: `${spreadText(cell, cell.scores.headline)} ${flags}`.trim(), best: best.has(cell) };
+}
+
+function sections<T>(
+  items: readonly T[],
+  cellOf: (item: T) => CellReport,
+  draw: (item: T) => Entry[],
+): Table['sections'] {
+  return GROUPS.map((title) => ({
+    title,
+    rows: items.filter((item) => groupOf(cellOf(item)) === title).map(draw),
+  })).filter(({ rows }) => rows.length);
+}
+
+function flagNotes(cells: readonly CellReport[], floor: string): string[] {
+  return [
+    cells.some(({ scores }) => scores && !scores.beats_floor) && `† Does not beat the best constant answer${floor}.`,
+    cells.some(lacksRuns) && '‡ Runs are missing.',
+  ].filter((line) => line !== false);
+}
+
+/** The papers' layout: models down, benchmarks across, each on its headline metric. */
+export function overviewTable({ report, columns }: Summary): Table {
+  const best = new Set(
+    [...groupBy(report.cells, (cell) => cell.benchmark).values()].flatMap((own) => [...bestOf(own)]),
+  );
+  const byRow = groupBy(report.cells, (cell) => `${groupOf(cell)} ${rowLabel(cell)}`);
+  const rows = sortedBy([...byRow.values()], ([cell]) => rowOrder(cell, cell.audio_features));
+  const draw = (row: CellReport[]): Entry[] => [
+    { text: rowLabel(row[0]) },
+    ...columns.map(({ title }) => {
+      const cell = row.find(({ benchmark }) => benchmark === title);
+      return cell ? headline(cell, best) : { text: '-' };
+    }),
+  ];
+  const metrics = Array.from(
+    groupBy(columns, ({ data }) => `${data.pooled ? 'pooled ' : ''}${metricTitle(data.metric)}`),
+    ([metric, some]) => `${metric} on ${some.map(({ title }) => title).join(', ')}`,
+  );
+  return {
+    title: `Scores on the ${report.split} split`,
+    header: ['Model', ...columns.map(({ title }) => title)],
+    sections: sections(rows, ([cell]) => cell, draw),
+    notes: [`Mean ± std over seeds of: ${metrics.join('; ')}.`, ...flagNotes(report.cells, '')],
+  };
+}
+
+interface Field {
+  readonly title: string;
+  entry(cell: CellReport): Entry;
+}
+
+/** Each metric is followed by the published scores that really are that metric. */
+function fieldsOf({ data }: Column, cells: readonly CellReport[]): Field[] {
+  const [own, best] = [metricName(data.metric), bestOf(cells)];
+  const published = (metric: string, perFold: boolean): Field[] => {
+    const find = (cell: CellReport): CellReport['published'] =>
+      cell.published.filter((score) => score.metric === metric && score.per_fold === perFold);
+    return unique(cells.flatMap(find).map(({ paper }) => paper))
+      .sort()
+      .map((year) => ({
+        title: `published ${year} ${metric.startsWith('f1') ? 'F1' : metric.replace('_f1', ' F1')}${perFold ? ' per fold' : ''}`,
+        entry(cell): Entry {
+          const score = find(cell).find(({ paper }) => paper === year);
+          return { text: score ? withSpread(score.mean, score.std) : '' };
+        },
+      }));
+  };
+  const measured = (title: string, pick: (scores: Scores) => Scores['headline'] | undefined): Field => ({
+    title,
+    entry(cell): Entry {
+      const spread = cell.scores && pick(cell.scores);
+      return { text: spread ? spreadText(cell, spread) : '' };
+    },
+  });
+  const interval = ({ scores }: CellReport): Entry => ({
+    text: scores?.interval ? `[${decimal(scores.interval.low)}, ${decimal(scores.interval.high)}]` : '',
+  });
+  const others = (['macro_f1', 'accuracy'] as const).filter((name) => name !== own);
+  const perFold = [
+    measured(`${metricTitle(data.metric)} per fold`, (scores) => scores.per_fold?.headline),
+    ...(own === 'accuracy' ? [] : [measured('accuracy per fold', (scores) => scores.per_fold?.accuracy)]),
+    ...published('accuracy', true),
+  ];
+  const runs = ({ runs, runs_planned }: CellReport): Entry => ({
+    text: runs < runs_planned ? `${runs} of ${runs_planned}` : String(runs || '-'),
+  });
+  return [
+    { title: 'Model', entry: (cell) => ({ text: rowLabel(cell) }) },
+    { title: metricTitle(data.metric), entry: (cell) => headline(cell, best) },
+    ...published(own, false),
+    { title: '95% interval', entry: interval },
+    ...others.flatMap((name) => [measured(metricTitle({ name }), (scores) => scores[name]), ...published(name, false)]),
+    ...(data.pooled ? perFold : []),
+    { title: 'runs', entry: runs },
+  ];
+}
+
+function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['split']): string[] {
+  const scores = (cells.find((cell) => cell.every_fold) ?? cells[0]).scores;
+  if (!scores) return [`The ${split} split has no labels.${split === 'test' ? ' Try --split validation.' : ''}`];
+  const folds = data.folds.length > 1 ? `, ${data.pooled ? 'pooled' : 'averaged'} over ${data.folds.length} folds` : '';
+  const seeded = cells.some(({ seeds }) => seeds.length > 1);
+  const units = scores.interval && counted(scores.interval.units, scores.interval.unit);
+  const short = cells.filter((cell) => cell.scores && cell.scores.classes_averaged < data.classes.length);
+  const fewest = Math.min(...short.map((cell) => cell.scores?.classes_averaged ?? 0));
+  const years = unique(cells.flatMap(({ published }) => published.map(({ paper }) => paper))).sort();
+  const partial = cells.filter((cell) => !cell.every_fold).map(({ name }) => name);
+  return [
+    `${counted(scores.examples, 'example')}${folds}.${seeded ? ' Mean ± std over seeds.' : ''}`,
+    units &&
+      `Intervals are for ${metricTitle(data.metric)}: a jackknife over ${units}${seeded ? ', plus the variance over seeds' : ''}.`,
+    ...flagNotes(cells, ` (${decimal(scores.floor)})`),
+    partial.length > 0 && `Scored on only some folds, so not comparable with the rest: ${partial.join(', ')}.`,
+    cells.some((cell) => cell.every_fold && lacksRuns(cell)) && 'Seeds that lack a fold are left out.',
+    short.length > 0 &&
+      `Macro F1 averages over the classes present in labels or predictions: here as few as ${fewest} of ${data.classes.length}.`,
+    data.pooled && "Per fold: the mean of the folds' own scores, each over the classes present in that fold.",
+    ...years.map((year) => publishedNote(data, year)),
+    cells.some((cell) => cell.published.length && !/^\d{4}-/.test(cell.recipe)) &&
+      "Published scores come from the papers' own recipes, which --suite paper-2022 and paper-2024 run.",
+  ].filter((line) => typeof line === 'string');
+}
+
+/** One benchmark on every metric. */
+export function benchmarkTable(report: Report, column: Column): Table {
+  const cells = report.cells.filter(({ benchmark }) => benchmark === column.title);
+  const fields = fieldsOf(column, cells);
+  const protocol = column.title.includes(`, ${column.data.protocol}`) ? '' : `, ${column.data.protocol}`;
+  return {
+    title: `${column.title}${protocol}: ${report.split} scores`,
+    header: fields.map(({ title }) => title),
+    sections: sections(
+      cells,
+      (cell) => cell,
+      (cell) => fields.map((field) => field.entry(cell)),
+    ),
+    notes: notesOf(column, cells, report.split),
+  };
+}

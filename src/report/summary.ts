@@ -1,0 +1,92 @@
+import { total, unique } from '../base/lists.ts';
+import { VERSION } from '../base/package.ts';
+import { floorOf, overSeeds, tallyOf } from '../evaluation/evidence.ts';
+import { interval } from '../evaluation/intervals.ts';
+import { ACCURACY, MACRO_F1, metricName, presentClasses } from '../evaluation/metrics.ts';
+import type { Run, Split } from '../results/schema.ts';
+import { type Cell, evidenceOf, groupCells, unitOf } from './cells.ts';
+import { type Column, columnsOf, type Row } from './columns.ts';
+import { ablationEffects, audioGains, requestedComparisons } from './comparisons.ts';
+import { publishedScores } from './published.ts';
+import { type CellReport, type Gap, REPORT_VERSION, type Report, type Scores } from './schema.ts';
+
+/** A report, with the runs behind it. */
+export interface Summary {
+  readonly report: Report;
+  readonly columns: readonly Column[];
+}
+
+function scoresOf(cell: Cell): Scores | null {
+  const { metric, classes, pooled } = cell.description;
+  const evidence = evidenceOf(cell);
+  if (!evidence) return null;
+  const [headline, floor, range] = [overSeeds(metric, evidence), floorOf(metric, evidence), interval(metric, evidence)];
+  const folds = pooled ? evidenceOf(cell, false) : null;
+  const tallies = evidence.seeds.map((parts) => parts.map((part) => tallyOf(classes, part)));
+  return {
+    headline,
+    macro_f1: overSeeds(MACRO_F1, evidence),
+    accuracy: overSeeds(ACCURACY, evidence),
+    interval: range && { low: range.low, high: range.high, unit: unitOf(cell), units: range.units },
+    per_fold: folds && { headline: overSeeds(metric, folds), accuracy: overSeeds(ACCURACY, folds) },
+    floor,
+    beats_floor: headline.mean > floor + 1e-9,
+    examples: total(tallies[0].map(({ size }) => size)),
+    classes_averaged: Math.min(...tallies.flat().map((tally) => presentClasses(tally).length)),
+  };
+}
+
+function cellReport(column: Column, row: Row, split: Split): CellReport {
+  const { dataset, task, protocol, model, recipe, input, settings, ablation, ...rest } = row.description;
+  const encoder = (key: string): string | null => (settings[key] ? String(settings[key]) : null);
+  return {
+    benchmark: column.title,
+    name: row.name,
+    dataset,
+    task,
+    protocol,
+    data_marks: [...column.marks],
+    data_hash: rest.examples,
+    classes: [...rest.classes],
+    metric: metricName(rest.metric),
+    model,
+    recipe,
+    input,
+    text_features: encoder('text_features'),
+    audio_features: encoder('audio_features'),
+    changes: [...rest.changes],
+    ablation,
+    marks: [...row.marks],
+    runs: row.runs.length,
+    runs_planned: row.planned,
+    seeds: unique(row.answers.flatMap(({ seed }) => seed ?? [])),
+    every_fold: row.hasEveryFold,
+    scores: scoresOf(row),
+    published: split === 'test' && row.hasEveryFold ? publishedScores(row.description) : [],
+  };
+}
+
+export interface SummaryOptions {
+  readonly split?: Split;
+  /** Names of rows: the first is tested against each of the others. */
+  readonly compare?: readonly string[];
+  readonly gaps?: readonly Gap[];
+}
+
+export function summarise(
+  runs: readonly Run[],
+  { split = 'test', compare = [], gaps = [] }: SummaryOptions = {},
+): Summary {
+  const columns = columnsOf(groupCells(runs, split));
+  const report: Report = {
+    schema_version: REPORT_VERSION,
+    mamkit: VERSION,
+    split,
+    cells: columns.flatMap((column) => column.rows.map((row) => cellReport(column, row, split))),
+    comparisons: requestedComparisons(columns, compare),
+    audio_gains: audioGains(columns),
+    ablations: ablationEffects(columns),
+    gaps: gaps.map(({ dataset, task, recipe, input, reason }) => ({ dataset, task, recipe, input, reason })),
+  };
+  return { report, columns };
+}
