@@ -24,6 +24,8 @@ export function tfidfVectorizer(
   };
 }
 
+const isAbsent = ({ text, spans }: Utterance): boolean => text === '' && spans.length === 0;
+
 export const STATISTICS = ['mean', 'min', 'max', 'std'] as const;
 
 export type Statistic = (typeof STATISTICS)[number];
@@ -50,22 +52,19 @@ function describe(pieces: Iterable<Float32Array>, width: number): Record<Statist
   return { mean, min, max, std: squares.map((sum) => Math.sqrt(sum / Math.max(count, 1))) };
 }
 
-export interface SummarySettings {
-  readonly source: FeatureSource;
-  readonly statistics: readonly Statistic[];
-  /** The root-mean-square length of the training vectors. */
-  readonly length: number;
-  /** False for an utterance that has nothing to summarise, such as a missing neighbour. */
-  readonly has: (utterance: Utterance) => boolean;
-}
-
-/** Statistics over time of each feature, as z-scores by the training data. */
-export function summaryVectorizer(settings: SummarySettings): Vectorizer<{ mean: number[]; scale: number[] }> {
-  const { source, statistics, length, has } = settings;
+/**
+ * Statistics over time of each audio feature, as z-scores by the training data, scaled so that the training vectors
+ * have this root-mean-square `length`. A missing neighbour is all zeros.
+ */
+export function summaryVectorizer(
+  source: FeatureSource,
+  statistics: readonly Statistic[],
+  length: number,
+): Vectorizer<{ mean: number[]; scale: number[] }> {
   const known = new WeakMap<Utterance, Float32Array>();
 
   async function summarise(utterances: readonly Utterance[], compute: Compute): Promise<void> {
-    const missing = utterances.filter((utterance) => has(utterance) && !known.has(utterance));
+    const missing = utterances.filter((utterance) => !isAbsent(utterance) && !known.has(utterance));
     if (missing.length === 0) return;
     const features = await source.open(missing, compute);
     try {

@@ -4,11 +4,12 @@ import { argmax } from '../base/lists.ts';
 import { fitLogistic, probabilities } from '../solvers/logistic.ts';
 import { joinColumns } from '../solvers/sparse.ts';
 import type { Model } from '../training/learner.ts';
-import { tfidfFields, vectorInputs } from './vector-inputs.ts';
+import { vectorFields, vectorInputs, type WithInputs } from './vector-inputs.ts';
 import { CLASS_WEIGHTS, type Classifier, TUNE_THRESHOLD, vectorLearner } from './vector-learner.ts';
 
+const TERMS = { tokenizer: 'words-and-punctuation', ngrams: 2, min_count: 1, log_counts: true } as const;
+
 const FIELDS = {
-  ...tfidfFields({ tokenizer: 'words-and-punctuation', ngrams: 2, min_count: 1, log_counts: true }),
   c: z.number().positive().default(1).describe('the cost of errors against the L2 penalty'),
   class_weights: CLASS_WEIGHTS,
   tune_threshold: TUNE_THRESHOLD.default(true),
@@ -29,12 +30,12 @@ function logisticRegression(c: number): Classifier {
   };
 }
 
-export const linear: Model<typeof FIELDS> = {
+export const linear: Model<WithInputs<typeof FIELDS>> = {
   name: 'linear',
-  summary: 'logistic regression on TF-IDF of word and punctuation 1-2-grams',
+  summary: 'logistic regression on TF-IDF of word and punctuation 1-2-grams, and on audio statistics',
   version: '1',
-  inputs: ['text'],
+  inputs: ['text', 'audio', 'text-audio'],
   seeded: false,
-  fields: () => FIELDS,
+  fields: (input) => vectorFields(input, TERMS, FIELDS),
   learner: (settings) => vectorLearner(vectorInputs(settings), logisticRegression(settings.c), settings),
 };

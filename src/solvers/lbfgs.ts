@@ -1,3 +1,5 @@
+import { add, dot } from './vectors.ts';
+
 export type Objective = (x: Float64Array) => { readonly value: number; readonly gradient: Float64Array };
 
 const MEMORY = 10;
@@ -10,18 +12,6 @@ interface Pair {
   readonly s: Float64Array;
   readonly y: Float64Array;
   readonly sy: number;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-/** a += factor · b */
-function add(a: Float64Array, factor: number, b: Float64Array): Float64Array {
-  for (let i = 0; i < a.length; i++) a[i] += factor * b[i];
-  return a;
 }
 
 /** The inverse Hessian's estimate times the gradient (Nocedal and Wright, algorithm 7.4). Newest pair first. */

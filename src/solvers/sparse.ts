@@ -45,11 +45,11 @@ export function multiply(x: SparseMatrix, w: Float32Array | Float64Array, count:
   const { height, starts, columns, values } = x;
   const result = new Float64Array(height * count);
   for (let i = 0; i < height; i++) {
-    const to = i * count;
-    for (let k = starts[i], end = starts[i + 1]; k < end; k++) {
-      const value = values[k];
-      const from = columns[k] * count;
-      for (let c = 0; c < count; c++) result[to + c] += value * w[from + c];
+    const end = starts[i + 1];
+    for (let c = 0; c < count; c++) {
+      let sum = 0;
+      for (let k = starts[i]; k < end; k++) sum += values[k] * w[columns[k] * count + c];
+      result[i * count + c] = sum;
     }
   }
   return result;
@@ -70,4 +70,13 @@ export function transpose(x: SparseMatrix): SparseMatrix {
     }
   }
   return { height: x.width, width: x.height, starts, columns, values };
+}
+
+/** Row-major. */
+export function toDense({ height, width, starts, columns, values }: SparseMatrix): Float32Array {
+  const result = new Float32Array(height * width);
+  for (let i = 0; i < height; i++) {
+    for (let k = starts[i]; k < starts[i + 1]; k++) result[i * width + columns[k]] = values[k];
+  }
+  return result;
 }

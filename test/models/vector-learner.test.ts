@@ -1,11 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { hostTensor } from '../../src/base/host-tensor.ts';
+import { range } from '../../src/base/lists.ts';
+import { Random } from '../../src/base/random.ts';
 import { linear } from '../../src/models/linear.ts';
+import { svm } from '../../src/models/svm.ts';
+import { writeSafetensors } from '../../src/store/safetensors.ts';
 import { scratch } from '../support/folders.ts';
 import { example, fit, labelsOf, learnerOf, SKLEARN, split } from './problems.ts';
 
-describe.each([linear])('$name', (model) => {
+describe.each([linear, svm])('$name', (model) => {
   const learner = learnerOf(model);
 
   test('saves the same bytes every time, and predicts the same from them, in any batch', async () => {
@@ -41,5 +46,28 @@ describe.each([linear])('$name', (model) => {
   test('texts without a single word give even scores', async () => {
     const train = [example(0, 0, ''), example(1, 1, ' ')];
     expect((await (await fit(learner, 2, train)).predict(train))[0].scores).toBeAllClose([0.5, 0.5]);
+  });
+
+  test('hears a word beside audio in the thousands, and loses what is zeroed', async () => {
+    // The word decides one bit of the class, the first audio feature the other.
+    const examples = range(200).map((i) => example(i, i % 4, i % 2 ? 'taxes rise' : 'taxes fall'));
+    const random = new Random(1);
+    const vectors = examples.map(({ label, utterances }) => {
+      const values = [(label >> 1) * 8 + random.normal(), random.normal(), 7].map((value) => 1000 * value);
+      return [utterances[0].id, hostTensor('float32', values)];
+    });
+    const audio_features = join(scratch(), 'audio.safetensors');
+    await writeSafetensors(audio_features, Object.fromEntries(vectors));
+    const predictor = await fit(learnerOf(model, { audio_features }, 'text-audio'), 4, examples.slice(0, 120));
+    const held = examples.slice(120);
+    const bitsRight = async (zeroed) => {
+      const answers = labelsOf(await predictor.predict(held, zeroed));
+      return [1, 2].map(
+        (bit) => held.filter(({ label }, i) => (label & bit) === (answers[i] & bit)).length / held.length,
+      );
+    };
+    expect(await bitsRight()).toBeAllClose([1, 1], 0.03);
+    expect(await bitsRight('text')).toBeAllClose([0.5, 1], 0.15);
+    expect(await bitsRight('audio')).toBeAllClose([1, 0.5], 0.15);
   });
 });

@@ -1,0 +1,35 @@
+import { range } from '../base/lists.ts';
+import { Random } from '../base/random.ts';
+import { multiply, type SparseMatrix, transpose } from './sparse.ts';
+import { add, dot } from './vectors.ts';
+
+const ROUNDS = 4;
+/** A vector that shrinks this much when made orthogonal to the others adds no direction. */
+const DEPENDENT = 1e-10;
+
+/** Modified Gram-Schmidt, in place. */
+function orthonormal(vectors: readonly Float64Array[]): Float64Array[] {
+  const basis: Float64Array[] = [];
+  for (const vector of vectors) {
+    const before = Math.sqrt(dot(vector, vector));
+    for (const earlier of basis) add(vector, -dot(vector, earlier), earlier);
+    const after = Math.sqrt(dot(vector, vector));
+    if (after > DEPENDENT * before) basis.push(add(new Float64Array(vector.length), 1 / after, vector));
+  }
+  return basis;
+}
+
+/**
+ * An orthonormal basis, [width, dimensions], of the space of X's leading right singular vectors, by subspace
+ * iteration on XᵀX. Kernels see only that space, not the vectors within it. Columns past X's rank are zero.
+ */
+export function truncatedSvd(x: SparseMatrix, dimensions: number): Float32Array {
+  const xT = transpose(x);
+  const step = (vector: Float64Array): Float64Array => multiply(xT, multiply(x, vector, 1), 1);
+  const random = new Random('svd');
+  let basis: Float64Array[] = range(dimensions).map(() => new Float64Array(x.width).map(() => random.uniform() - 0.5));
+  for (let round = 0; round < ROUNDS; round++) basis = orthonormal(basis.map((vector) => step(step(vector))));
+  const result = new Float32Array(x.width * dimensions);
+  for (const [c, vector] of basis.entries()) for (let j = 0; j < x.width; j++) result[j * dimensions + c] = vector[j];
+  return result;
+}
