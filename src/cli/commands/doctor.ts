@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the installation, and say how to fix it')
+    .option('--install-cuda', "fetch ONNX Runtime's CUDA provider first")
+    .action(async (options) => {
+      if (options.installCuda) {
+        (await import('../../base/log.ts')).note('fetching the CUDA provider from NuGet');
+        (await import('../../runtime/cuda.ts')).installCuda();
+      }
+      const findings = await (await import('../../experiment/doctor.ts')).diagnose();
+      for (const { name, status, detail } of findings) console.log(`${status.padEnd(8)}${name.padEnd(15)}${detail}`);
+      if (findings.some(({ status }) => status === 'failed')) process.exitCode = 1;
+    });
+}
