@@ -18,10 +18,14 @@ export class BadRecording extends InputError {
   }
 }
 
-/** The mean of the channels, through a resampling filter shaped like librosa's default (soxr HQ). */
+/**
+ * The mean of the channels, resampled. The filter has the shape of librosa's default, soxr HQ, which not every ffmpeg
+ * includes. Mixing comes first, or ffmpeg would resample every channel.
+ */
 export function monoOptions(input: number, rate: number): string[] {
-  const resample = `aresample=${rate}:rematrix_maxval=1:filter_size=96:cutoff=0.9565:kaiser_beta=10`;
-  return ['-map', `${input}:a:0`, '-af', resample, '-ac', '1', '-f', 'f32le'];
+  const mix = 'aresample=rematrix_maxval=1,aformat=sample_fmts=flt:channel_layouts=mono';
+  const resample = `aresample=${rate}:filter_size=184:cutoff=0.9568:kaiser_beta=13`;
+  return ['-map', `${input}:a:0`, '-af', `${mix},${resample}`, '-f', 'f32le'];
 }
 
 function statedSeconds(log: string): number | null {
