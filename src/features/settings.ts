@@ -78,8 +78,13 @@ function existingFile(path: string): string {
   return path;
 }
 
+/** A bare word is taken for a slip: hub names have an owner, or are old ones such as bert-base-cased. */
+export function isCheckpointName(name: string): boolean {
+  return onDisk(name) === 'folder' || /^\w[\w.-]*[/-][\w.-]+(@.+)?$/.test(name);
+}
+
 function encoderName(name: string, what: string, known: readonly string[]): string {
-  if (known.includes(name) || onDisk(name) === 'folder' || /^\w[\w.-]*(\/|-\w+-)[\w.-]+(@.+)?$/.test(name)) return name;
+  if (known.includes(name) || isCheckpointName(name)) return name;
   throw unknownChoice(what, name, [...known, ELSEWHERE]);
 }
 

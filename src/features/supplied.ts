@@ -93,6 +93,7 @@ export function suppliedSource(path: string, modality: 'text' | 'audio'): Define
     label: async () => basename(path),
     content,
     version,
+    downloads: async () => [],
     size: async (utterances) =>
       inspect(utterances, ({ frames, width }) => ({ frames: total(utterances.map(frames)), width })),
     pending: async (utterances) => inspect(utterances, () => []),

@@ -46,7 +46,8 @@ function shortened(source: DefinedSource, name: string, factor: number, shorten:
       const size = await source.size(utterances);
       return size && { ...size, frames: Math.max(size.frames / factor, utterances.length) };
     },
-    prerequisites: source.pending,
+    downloads: source.downloads,
+    origin: source,
     batches: (utterances) => pieces(utterances, UTTERANCES_PER_BATCH),
     async start(utterances, compute) {
       const features = await source.open(utterances, compute);

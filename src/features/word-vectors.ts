@@ -35,12 +35,21 @@ async function glovePending(name: string): Promise<Pending[]> {
 async function gloveFile(name: string): Promise<string> {
   const [folder, file] = [gloveFolder(name), `${name}.txt`];
   if (existsSync(join(folder, file))) return join(folder, file);
-  const { download } = await import('../store/download.ts');
+  const [{ download }, { BadArchive, unpack }] = await Promise.all([
+    import('../store/download.ts'),
+    import('../store/archive.ts'),
+  ]);
   const archive = await download(await gloveArchive());
-  //UNPACK
-  if (existsSync(join(folder, file))) return join(folder, file);
+  try {
+    await unpack(archive, folder, (member) => member === file);
+    if (existsSync(join(folder, file))) return join(folder, file);
+  } catch (error) {
+    if (!(error instanceof BadArchive)) throw error;
+  }
   await Promise.all([folder, archive].map((path) => rm(path, { recursive: true, force: true })));
-  throw new Unavailable(`the GloVe archive has no ${file}; check MAMKIT_MIRROR, and repeat the command`);
+  throw new Unavailable(
+    `the GloVe archive held no whole ${file} and was deleted; repeat the command to fetch it again`,
+  );
 }
 
 export function glove(name: string): WordVectors {

@@ -33,7 +33,8 @@ async function pending(extractor: Extractor, utterances: readonly Utterance[]): 
   const size = await extractor.size(missing);
   const what = `${await extractor.label()} of ${missing.length} utterance${missing.length === 1 ? '' : 's'}`;
   const bytes = size && Math.round(size.frames) * size.width * Float32Array.BYTES_PER_ELEMENT;
-  return [...(await extractor.prerequisites(missing)), { action: 'compute', what, bytes }];
+  const before = await (extractor.origin?.pending(missing) ?? extractor.downloads());
+  return [...before, { action: 'compute', what, bytes }];
 }
 
 async function open(extractor: Extractor, utterances: readonly Utterance[], compute: Compute): Promise<Features> {
@@ -80,11 +81,12 @@ async function open(extractor: Extractor, utterances: readonly Utterance[], comp
 
 /** Features that are computed once for each distinct content, and from then on read from `MAMKIT_HOME`. */
 export function cached(extractor: Extractor): DefinedSource {
-  const { label, content, version, size } = extractor;
+  const { label, content, version, downloads, size } = extractor;
   return {
     label,
     content,
     version,
+    downloads,
     size,
     pending: (utterances) => pending(extractor, utterances),
     identify: async (utterances) => ({ content: await content.identify(utterances), features: await version() }),

@@ -18,3 +18,8 @@ export function describeEntry(label: string, version: Json): Promise<void> {
     `${JSON.stringify({ label, version }, null, 2)}\n`,
   );
 }
+
+/** The hub commit behind a version of features, if it has one. */
+export function revisionIn(version: Json): string | null {
+  return /"revision":"(\w+)"/.exec(JSON.stringify(version))?.[1] ?? null;
+}

@@ -31,6 +31,8 @@ export interface Definition {
   readonly content: Content;
   /** All that the values depend on, apart from the content. */
   version(): Promise<Json>;
+  /** The weights that are not on this machine yet. */
+  downloads(): Promise<Pending[]>;
   /** An estimate for all of these utterances together. */
   size(utterances: readonly Utterance[]): Promise<Size | null>;
 }
@@ -52,8 +54,8 @@ export interface Extraction {
 
 /** Computes features, and knows nothing of the cache. */
 export interface Extractor extends Definition {
-  /** What must be done before these utterances can be extracted. */
-  prerequisites(utterances: readonly Utterance[]): Promise<Pending[]>;
+  /** The features that these are made from, if any. */
+  readonly origin?: FeatureSource;
   /** The units of work that processes share. */
   batches(utterances: readonly Utterance[]): Utterance[][];
   start(utterances: readonly Utterance[], compute: Compute): Promise<Extraction>;

@@ -46,7 +46,7 @@ export function spectralSource(rate: number): DefinedSource {
         ? null
         : { frames: (seconds * rate) / HOP + utterances.length / 2, width: SPECTRAL_WIDTH };
     },
-    prerequisites: async () => [],
+    downloads: async () => [],
     batches: batchesByRecording,
     async start(utterances, { threads }) {
       return extraction(rate, Math.min(threads, MOST_THREADS, Math.ceil(utterances.length / CLIPS_PER_THREAD)));

@@ -1,0 +1,168 @@
+import { existsSync } from 'node:fs';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { InputError, unknownChoice } from '../base/errors.ts';
+import { total, unique } from '../base/lists.ts';
+import { VERSION } from '../base/package.ts';
+import { describeDataset } from '../corpora/catalogue.ts';
+import { loadBenchmark, loadCorpus, pendingDownloads } from '../corpora/load.ts';
+import { readExamples } from '../corpora/own/rows.ts';
+import { withAudio } from '../corpora/presence.ts';
+import type { BenchmarkRequest, Example, Utterance } from '../corpora/types.ts';
+import type { Compute } from '../runtime/device.ts';
+import { Safetensors } from '../store/safetensors.ts';
+import { revisionIn } from './cache/entries.ts';
+import type { DefinedSource } from './cache/extractor.ts';
+import { AUDIO, requireAudio, TEXT } from './content.ts';
+import {
+  AUDIO_FEATURES,
+  audioFields,
+  audioSource,
+  isCheckpointName,
+  isFeatureFile,
+  TEXT_FEATURES,
+  textFields,
+  textKind,
+  textSource,
+} from './settings.ts';
+import type { Pending } from './source.ts';
+import { writeFeatures } from './supplied.ts';
+
+export interface ExtractRequest extends Omit<BenchmarkRequest, 'speakerTags' | 'audioMargins'> {
+  /** Short names, Hugging Face names or checkpoint folders. */
+  readonly features: readonly string[];
+  /** Values for the recipe fields that shape features, as a user types them. */
+  readonly set?: Readonly<Record<string, string>>;
+  /** A safetensors file to write, with one tensor for each utterance id. */
+  readonly output?: string;
+  /** Replace `output` even if mamkit did not write it. */
+  readonly force?: boolean;
+}
+
+export interface Extracted {
+  readonly features: string;
+  readonly revision: string | null;
+  readonly utterances: number;
+  readonly frames: number;
+  readonly width: number;
+}
+
+const { audio_features: _, ...audioOptions } = audioFields;
+const SETTINGS = z.object({
+  ...audioOptions,
+  text_layer: textFields('bert').text_layer,
+  text_mean: z.boolean().default(false),
+  speaker_tags: z.boolean().default(false),
+  audio_margins: z.boolean().default(false),
+});
+type Settings = z.output<typeof SETTINGS>;
+
+function parseSettings(given: Readonly<Record<string, string>> = {}): Settings {
+  const keys = Object.keys(SETTINGS.shape);
+  const unknown = Object.keys(given).find((key) => !keys.includes(key));
+  if (unknown) throw unknownChoice('setting', unknown, keys);
+  const values = Object.entries(given).map(([key, text]) => [key, /^-?\w+$/.test(text) ? parse(text) : text]);
+  const { data, error } = SETTINGS.safeParse(Object.fromEntries(values));
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  throw new InputError(`--set ${String(path[0])}=${given[String(path[0])]}: ${message}`);
+}
+
+async function sourceOf(name: string, settings: Settings): Promise<DefinedSource> {
+  const known = [...AUDIO_FEATURES, ...TEXT_FEATURES];
+  if (textKind(name) !== 'encoder') throw new InputError(`${name} needs no extraction; give it to a model with --set`);
+  if (!known.includes(name) && !isCheckpointName(name)) {
+    throw unknownChoice('features', name, [...known, 'a Hugging Face name or a checkpoint folder']);
+  }
+  const { openCheckpoint } = await import('../encoders/checkpoint.ts');
+  const isText = known.includes(name) ? TEXT_FEATURES.includes(name) : (await openCheckpoint(name)).modality === 'text';
+  return isText
+    ? textSource({ ...settings, text_features: name }, { mean: settings.text_mean })
+    : audioSource({ ...settings, audio_features: name });
+}
+
+function isOurs(path: string): boolean {
+  try {
+    const file = new Safetensors(path);
+    file.close();
+    return 'mamkit' in file.metadata && 'features' in file.metadata;
+  } catch {
+    return false;
+  }
+}
+
+function checkOutput({ output, features, force }: ExtractRequest): void {
+  if (output === undefined) return;
+  if (features.length > 1) throw new InputError('--output holds one kind of features; repeat the command for each');
+  if (!isFeatureFile(output)) throw new InputError(`--output ${output} must end in .safetensors`);
+  if (existsSync(output) && !force && !isOurs(output)) {
+    throw new InputError(
+      `${output} exists and was not written by extract-features; choose another name, or add --force`,
+    );
+  }
+}
+
+/** Without a task, the examples of every task. Labels matter only where folds do. */
+async function examplesOf(request: BenchmarkRequest): Promise<readonly Example[]> {
+  const needsFolds = request.limit !== undefined || request.protocol !== undefined;
+  const tasks = request.task ? [request.task] : (await describeDataset(request.dataset)).tasks.map(({ name }) => name);
+  if (!needsFolds && /\.[ct]sv$/i.test(request.dataset)) return readExamples(request.dataset, request.columns);
+  const examples = [];
+  for (const task of tasks)
+    examples.push((await (needsFolds ? loadBenchmark : loadCorpus)({ ...request, task })).examples);
+  return examples.flat();
+}
+
+async function resolve(request: ExtractRequest): Promise<{ sources: DefinedSource[]; corpus: BenchmarkRequest }> {
+  checkOutput(request);
+  const settings = parseSettings(request.set);
+  await describeDataset(request.dataset);
+  const sources = await Promise.all(unique(request.features).map((name) => sourceOf(name, settings)));
+  const { dataset, task, protocol, columns, limit, withAudioOnly } = request;
+  const { speaker_tags: speakerTags, audio_margins: audioMargins } = settings;
+  return { sources, corpus: { dataset, task, protocol, columns, limit, withAudioOnly, speakerTags, audioMargins } };
+}
+
+async function load(corpus: BenchmarkRequest): Promise<{ examples: readonly Example[]; utterances: Utterance[] }> {
+  const all = await examplesOf(corpus);
+  const examples = corpus.withAudioOnly ? withAudio(all) : all;
+  if (!examples.length) requireAudio(all);
+  const byId = new Map(examples.flatMap(({ utterances }) => utterances).map((utterance) => [utterance.id, utterance]));
+  return { examples, utterances: [...byId.values()] };
+}
+
+/** What `extractFeatures` would download and compute. Until the corpus is downloaded, sizes are unknown. */
+export async function planFeatures(request: ExtractRequest): Promise<Pending[]> {
+  const { sources, corpus } = await resolve(request);
+  const pending: Pending[] = await pendingDownloads(corpus);
+  const utterances = pending.length ? null : (await load(corpus)).utterances;
+  for (const source of sources) {
+    if (utterances) pending.push(...(await source.pending(utterances)));
+    else pending.push(...(await source.downloads()), { action: 'compute', what: await source.label(), bytes: null });
+  }
+  return pending;
+}
+
+/** Fills the cache, so that no later command runs these encoders on this corpus. */
+export async function extractFeatures(request: ExtractRequest, compute: Compute): Promise<Extracted[]> {
+  const { sources, corpus } = await resolve(request);
+  const { examples, utterances } = await load(corpus);
+  if (sources.some(({ content }) => content === AUDIO)) requireAudio(examples);
+  if (sources.some(({ content }) => content === TEXT) && utterances.every(({ text }) => !text)) {
+    throw new InputError(`${request.dataset} has no text; choose audio features, or name its text with --columns`);
+  }
+  const extracted: Extracted[] = [];
+  for (const source of sources) {
+    const [label, version] = [await source.label(), await source.version()];
+    const features = await source.open(utterances, compute);
+    try {
+      const metadata = { mamkit: VERSION, features: label, version: JSON.stringify(version) };
+      if (request.output) await writeFeatures(request.output, features, utterances, metadata);
+      const [frames, { width }] = [total(utterances.map(features.frames)), features];
+      extracted.push({ features: label, revision: revisionIn(version), utterances: utterances.length, frames, width });
+    } finally {
+      features.close();
+    }
+  }
+  return extracted;
+}
