@@ -1,18 +1,25 @@
+import { hostTensor } from '../base/host-tensor.ts';
+import { range } from '../base/lists.ts';
 import {
   add,
+  cast,
   conv,
   dim,
   div,
+  gemm,
+  mean,
   mul,
   sizeTensor,
   slice,
   sqrt,
   squeeze,
+  sub,
+  sum,
   sumOfSquares,
   swapLastAxes,
   unsqueeze,
 } from '../graph/ops.ts';
-import { applyAny, staticDim, type Tensor } from '../graph/tensor.ts';
+import { constant, staticDim, type Tensor } from '../graph/tensor.ts';
 import { layerNorm, linear } from '../nn/layers.ts';
 import { filled, normal, type Scope } from '../nn/scope.ts';
 import { layoutOf, type Sequence } from '../nn/sequence.ts';
@@ -22,11 +29,23 @@ import type { SpeechConfig } from './config.ts';
 // The part of wav2vec 2.0 (Baevski et al., 2020) before its Transformer; HuBERT and WavLM have the same.
 // It takes one clip at a time, since its normalisation over time would let padding change the answer.
 
-/** Each channel over the whole clip. x: [1, channels, time] */
-function groupNorm(scope: Scope, x: Tensor): Tensor {
-  const shape = [staticDim(x, 1)];
-  const parameters = [scope.variable('weight', shape, filled(1)), scope.variable('bias', shape, filled(0))];
-  return applyAny('InstanceNormalization', [x, ...parameters], [x], { epsilon: { float: 1e-5 } })[0];
+/**
+ * A convolution of the samples, then each channel normalised over the whole clip. A channel is w·p for patches p, so
+ * its variance is wᵀ Cov(p) w, and the norm folds into the kernel. That saves three passes over the largest tensor.
+ */
+function groupNormalisedConv(norm: Scope, x: Tensor, weight: Tensor, stride: number): Tensor {
+  const [channels, taps] = [staticDim(weight, 0), staticDim(weight, 2)];
+  const identity = range(taps * taps).map((i) => Number(i % (taps + 1) === 0));
+  const patches = conv(x, constant(hostTensor('float32', identity, [taps, 1, taps])), undefined, { stride });
+  // In double precision, since a filter may reject nearly all of the signal.
+  const precise = cast(squeeze(patches, 0), 'float64');
+  const centred = sub(precise, mean(precise, [1], true));
+  const covariance = div(gemm(centred, centred, { transposeB: true }), cast(sizeTensor(dim(centred, 1)), 'float64'));
+  const w = cast(squeeze(weight, 1), 'float64');
+  const deviation = cast(sqrt(add(sum(mul(gemm(w, covariance), w), [1]), 1e-5)), 'float32');
+  const gain = div(norm.variable('weight', [channels], filled(1)), deviation);
+  const folded = mul(swapLastAxes(weight), unsqueeze(gain, 1, 2));
+  return conv(unsqueeze(cast(centred, 'float32'), 0), folded, norm.variable('bias', [channels], filled(0)));
 }
 
 /** [samples] to [frames, channels] */
@@ -34,11 +53,12 @@ function featureEncoder(scope: Scope, config: SpeechConfig, waveform: Tensor): T
   let x = unsqueeze(waveform, 0, 1);
   config.conv_dim.forEach((channels, i) => {
     const here = scope.at('conv_layers', i);
+    const [norm, stride] = [here.at('layer_norm'), config.conv_stride[i]];
     const weight = here.variable('conv.weight', [channels, staticDim(x, 1), config.conv_kernel[i]], normal(0.02));
     const bias = config.conv_bias ? here.variable('conv.bias', [channels], filled(0)) : undefined;
-    x = conv(x, weight, bias, { stride: config.conv_stride[i] });
-    if (config.feat_extract_norm === 'layer') x = swapLastAxes(layerNorm(here.at('layer_norm'), swapLastAxes(x)));
-    else if (i === 0) x = groupNorm(here.at('layer_norm'), x);
+    if (config.feat_extract_norm === 'layer')
+      x = swapLastAxes(layerNorm(norm, swapLastAxes(conv(x, weight, bias, { stride }))));
+    else x = i === 0 ? groupNormalisedConv(norm, x, weight, stride) : conv(x, weight, bias, { stride });
     x = ACTIVATIONS[config.feat_extract_activation](x);
   });
   return swapLastAxes(squeeze(x, 0));
