@@ -9,7 +9,14 @@ import type { Benchmark, BenchmarkRequest, Metric } from './types.ts';
 
 export { PROTOCOLS } from './protocols.ts';
 
-export const PUBLISHED_DATASETS = ['mm-used'] as const;
+export const PUBLISHED_DATASETS = [
+  'uk-debates',
+  'm-arg',
+  'm-arg@full',
+  'mm-used',
+  'mm-used-fallacy',
+  'mm-used-fallacy@2025',
+] as const;
 
 export type PublishedDataset = (typeof PUBLISHED_DATASETS)[number];
 
@@ -64,14 +71,22 @@ export async function ownManifest(dataset: string): Promise<OwnManifest> {
 
 export async function describeDataset(dataset: string): Promise<DatasetEntry> {
   if (isPublished(dataset)) {
-    const { name, title, licence, citation, protocol, context, tasks } = manifestOf(dataset);
+    const { title, variants, licence, citation, protocol, context, tasks } = manifestOf(dataset);
     const entries = Object.entries(tasks).map(([name, task]) => ({
       name,
       aliases: task.aliases,
       classes: task.classes,
       metric: metricOf(task),
     }));
-    return { name, title, licence, citation, protocol, context, tasks: entries };
+    return {
+      name: dataset,
+      title: variants[dataset.split('@')[1]] ?? title,
+      licence,
+      citation,
+      protocol,
+      context,
+      tasks: entries,
+    };
   }
   const { name, title, licence, citation, protocol, context, tasks } = await ownManifest(dataset);
   const entries = Object.entries(tasks).map(([name, { classes, metric }]) => ({
@@ -117,4 +132,15 @@ export async function resolveRequest(request: Partial<BenchmarkRequest>): Promis
     throw new InputError(`${dataset} has no ${protocol}; use its own ${entry.protocol}, or one such as kfold`);
   }
   return { ...request, dataset: isBuiltIn ? dataset : resolve(dataset), task, ...(protocol && { protocol }) };
+}
+
+/** The user's files that a request reads, which no output may replace. */
+export async function inputFiles({ dataset, protocol }: BenchmarkRequest): Promise<string[]> {
+  const manifest = isPublished(dataset) ? undefined : await ownManifest(dataset);
+  const tables = [
+    ...(manifest?.files ?? []).map(({ path }) => path),
+    ...Object.values(manifest?.tasks ?? {}).map(({ pairs }) => pairs),
+  ];
+  const folds = [protocol, manifest?.protocol].filter((name) => name && parseProtocol(name).kind === 'file');
+  return [manifest?.path, ...tables, ...folds].filter((path) => path !== undefined);
 }

@@ -6,13 +6,9 @@ import { readTable, rowError } from '../store/table.ts';
 import { partIn } from './own/rows.ts';
 import { partNamed, plainNumber } from './own/spelling.ts';
 import { checkFoldCount } from './protocols.ts';
-import { type Example, type FoldPlan, PARTS, type Part } from './types.ts';
+import { type Example, emptyPlan, type FoldPlan, PARTS } from './types.ts';
 
 const foldsSchema = z.record(z.string(), z.record(z.string(), z.array(z.union([z.string(), z.number()]))));
-
-function emptyPlan(name: string): { name: string } & Record<Part, string[]> {
-  return { name, train: [], validation: [], test: [] };
-}
 
 /** The papers' format. A number is a position among the examples, from 0; a string is an id. */
 async function readJsonFolds(path: string, examples: readonly Example[]): Promise<FoldPlan[]> {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { InputError, Unavailable } from '../base/errors.ts';
 import { Random } from '../base/random.ts';
-import { PUBLISHED } from './builtin/published.ts';
+import { LOADERS } from './builtin/published.ts';
 import { describeDataset, isPublished, ownManifest, resolveRequest } from './catalogue.ts';
 import { drawnFolds, isLabelled, PROTOCOL_SEED, plannedFolds } from './folds.ts';
 import { readFoldsFile } from './folds-file.ts';
@@ -17,7 +17,7 @@ export { pendingDownloads } from './builtin/published.ts';
 /** A task's examples, not divided into folds. Downloads what is missing, apart from recordings. */
 export async function loadCorpus(given: BenchmarkRequest): Promise<Corpus> {
   const request = await resolveRequest(given);
-  if (isPublished(request.dataset)) return PUBLISHED[request.dataset].load(request);
+  if (isPublished(request.dataset)) return LOADERS[request.dataset].load(request);
   const manifest = await ownManifest(request.dataset);
   const task = manifest.tasks[request.task] ?? manifest.tasks[UNNAMED_TASK];
   return loadOwn(manifest, task, request.dataset === 'demo' ? {} : request.columns);

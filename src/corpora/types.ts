@@ -116,3 +116,7 @@ export interface Corpus extends Pick<Benchmark, 'classes' | 'metric' | 'inputs' 
   readonly split?: FoldPlan;
   readonly publishedFolds?: readonly FoldPlan[];
 }
+
+export function emptyPlan(name: string): { name: string } & Record<Part, string[]> {
+  return { name, train: [], validation: [], test: [] };
+}

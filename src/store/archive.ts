@@ -1,11 +1,12 @@
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { explain, InputError } from '../base/errors.ts';
 import { formatBytes } from '../base/log.ts';
+import { readStart } from './files.ts';
 import { produce } from './produce.ts';
 
 const MOST_BYTES = 100e9;
@@ -18,9 +19,7 @@ type Extract = (name: string, bytes: number, content: () => Promise<AsyncIterabl
 
 /** By content, since a browser may have renamed or decompressed it. */
 export async function archiveKind(path: string): Promise<'zip' | 'tar' | null> {
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(262), 0, 262, 0).finally(() => file.close());
-  const start = buffer.toString('latin1');
+  const start = (await readStart(path, 262)).toString('latin1');
   if (start.startsWith('PK\x03\x04')) return 'zip';
   return start.startsWith('\x1f\x8b') || start.endsWith('ustar') ? 'tar' : null;
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Unavailable } from '../base/errors.ts';
 import { note } from '../base/log.ts';
 import { mismatch, type Pin } from './checksum.ts';
 import { homePath } from './environment.ts';
-import { copyContent } from './files.ts';
+import { copyContent, readStart } from './files.ts';
 import { produce } from './produce.ts';
 import { fileSize, transfer } from './transfer.ts';
 
@@ -54,18 +54,11 @@ function locations({ url, fallbacks = [] }: Download): string[] {
   return [...urls.map((one) => join(mirror, ...localParts(one))).filter((path) => existsSync(path)), ...urls];
 }
 
-/** Flushes the file to disk, and says why it cannot be used, if so. */
+/** Why the file cannot be used, if so. */
 async function defect(path: string, pin: Pin): Promise<string | null> {
-  const file = await open(path, 'r+');
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(256), 0, 256, 0);
-    if (/^\s*<(!doctype html|html|head|body)/i.test(buffer.toString())) return 'it is a web page, not the data';
-    if (bytesRead === 0 && pin.bytes !== 0) return 'it is empty';
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  return mismatch(path, pin);
+  const start = await readStart(path, 256);
+  if (/^\s*<(!doctype html|html|head|body)/i.test(start.toString())) return 'it is a web page, not the data';
+  return start.length === 0 && pin.bytes !== 0 ? 'it is empty' : mismatch(path, pin);
 }
 
 async function fetchFrom(location: string, file: Download, label: string, path: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { errorCode, InputError } from '../base/errors.ts';
 import { formatBytes } from '../base/log.ts';
@@ -46,4 +46,11 @@ export async function readText(path: string): Promise<string> {
     }[errorCode(error) ?? ''];
     throw problem ? new InputError(`${path} ${problem}`) : error;
   }
+}
+
+/** The first bytes of a file, or fewer if it is shorter. */
+export async function readStart(path: string, bytes: number): Promise<Buffer> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(bytes), 0, bytes, 0).finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
 }

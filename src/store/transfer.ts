@@ -41,6 +41,7 @@ async function save(reply: Reply, path: string, offset: number, { url, label, by
       if (done > expected) return;
       bar.update(done, formatBytes(done));
     }
+    await file.sync();
   } finally {
     bar.stop();
     await file.close();

@@ -1,21 +1,63 @@
+import { readFile } from 'node:fs/promises';
+import { parse } from 'csv-parse/sync';
 import { groupBy } from '../../base/lists.ts';
+import { derived } from '../../store/derived.ts';
 import { makeDocument } from '../documents.ts';
-import type { Corpus, Example } from '../types.ts';
-import { audioRemedy, type CorpusRequest, describeTask } from './loader.ts';
-import { manifestOf } from './manifest.ts';
-import { addSeconds, readSentences, readVideos, type Sentence, type Video } from './us-debates.ts';
+import { type Corpus, type Example, emptyPlan, type Part } from '../types.ts';
+import { addSeconds, audioRemedy, type CorpusRequest, describeTask, type Loader } from './loader.ts';
+import { fetchSource, filesOf, manifestOf } from './manifest.ts';
+import { readVideos, type Video, videoAudio } from './videos.ts';
+
+/** Raised whenever `parseSentences` would give another result. */
+const PARSER_VERSION = 1;
+
+interface Sentence {
+  readonly debate: string;
+  readonly clip: string;
+  readonly part: Part;
+  readonly component: 'Claim' | 'Premise' | 'O';
+  /** Such as "KENNEDY:", on the first sentence of a turn. */
+  readonly tag: string;
+  readonly speech: string;
+  readonly speaker: string;
+  readonly start: number;
+  readonly end: number;
+}
 
 const LABELS: Record<string, Partial<Record<Sentence['component'], number>>> = {
   asd: { O: 0, Premise: 1, Claim: 1 },
   acc: { Premise: 0, Claim: 1 },
 };
 
-export async function loadMmUsed({ dataset, task, speakerTags }: CorpusRequest): Promise<Corpus> {
+async function parseSentences(path: string): Promise<Sentence[]> {
+  const rows: Record<string, string>[] = parse(await readFile(path), { columns: true });
+  return rows.map((row) => ({
+    debate: row.Document,
+    clip: row.idClip.replace('clip_', ''),
+    part: row.Set.toLowerCase() as Part,
+    component: row.Component as Sentence['component'],
+    tag: row.Text.slice(0, row.Text.length - row.Speech.length),
+    speech: row.Speech,
+    // `Speaker` merges the two Bushes.
+    speaker: row.Name.trim(),
+    start: Number(row.NewBegin),
+    end: Number(row.NewEnd),
+  }));
+}
+
+/** The candidates' sentences, in spoken order within each debate. */
+export async function readSentences(): Promise<Sentence[]> {
+  const manifest = manifestOf('mm-used');
+  const path = await fetchSource(manifest, 'sentences');
+  return derived('mm-used', [PARSER_VERSION, manifest.sources.sentences.files], () => parseSentences(path));
+}
+
+async function load({ dataset, task, speakerTags }: CorpusRequest): Promise<Corpus> {
   const sentences = await readSentences();
   const videos = await readVideos();
   const remedy = audioRemedy(dataset);
   const examples: Example[] = [];
-  const split = { name: '0', train: [] as string[], validation: [] as string[], test: [] as string[] };
+  const split = emptyPlan('0');
   for (const [debate, spoken] of groupBy(sentences, (sentence) => sentence.debate)) {
     const { path: recording, trim } = videos.get(debate) as Video;
     const document = makeDocument(
@@ -38,3 +80,9 @@ export async function loadMmUsed({ dataset, task, speakerTags }: CorpusRequest):
   }
   return { ...describeTask(manifestOf('mm-used'), task), examples, split };
 }
+
+export const mmUsed: Loader = {
+  load,
+  files: () => filesOf(manifestOf('mm-used'), 'sentences', 'videos'),
+  ...videoAudio('mm-used', () => load({ dataset: 'mm-used', task: 'asd' })),
+};

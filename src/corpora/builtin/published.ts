@@ -1,12 +1,21 @@
+import { total } from '../../base/lists.ts';
 import { isDownloaded } from '../../store/download.ts';
 import { isPublished, type PublishedDataset } from '../catalogue.ts';
-import type { BenchmarkRequest, Corpus } from '../types.ts';
-import type { CorpusRequest } from './loader.ts';
-import { filesOf, manifestOf } from './manifest.ts';
-import { loadMmUsed } from './mm-used.ts';
+import type { BenchmarkRequest } from '../types.ts';
+import type { Loader } from './loader.ts';
+import { mArg } from './m-arg.ts';
+import { mmUsed } from './mm-used.ts';
+import { mmUsedFallacy } from './mm-used-fallacy.ts';
+import { sharedTask } from './shared-task.ts';
+import { ukDebates } from './uk-debates.ts';
 
-export const PUBLISHED: Record<PublishedDataset, { load(request: CorpusRequest): Promise<Corpus> }> = {
-  'mm-used': { load: loadMmUsed },
+export const LOADERS: Record<PublishedDataset, Loader> = {
+  'uk-debates': ukDebates,
+  'm-arg': mArg,
+  'm-arg@full': mArg,
+  'mm-used': mmUsed,
+  'mm-used-fallacy': mmUsedFallacy,
+  'mm-used-fallacy@2025': sharedTask,
 };
 
 export interface PendingDownload {
@@ -16,11 +25,17 @@ export interface PendingDownload {
 }
 
 /** What `loadBenchmark` would have to fetch. */
-export async function pendingDownloads({ dataset }: BenchmarkRequest): Promise<PendingDownload[]> {
+export async function pendingDownloads({ dataset }: Pick<BenchmarkRequest, 'dataset'>): Promise<PendingDownload[]> {
   if (!isPublished(dataset)) return [];
-  const manifest = manifestOf(dataset);
-  return Object.keys(manifest.sources)
-    .flatMap((source) => filesOf(manifest, source))
-    .filter((file) => !isDownloaded(file))
-    .map((file) => ({ action: 'download', what: file.name, bytes: file.bytes ?? null }));
+  const missing = LOADERS[dataset].files().filter((file) => !file.optional && !isDownloaded(file));
+  const small = missing.filter(({ silent }) => silent);
+  const named = missing
+    .filter(({ silent }) => !silent)
+    .map(({ name, bytes }) => ({ what: `${dataset}: ${name}`, bytes: bytes ?? null }));
+  if (small.length > 0)
+    named.push({
+      what: `${dataset}: ${small.length} files of times`,
+      bytes: total(small.map(({ bytes }) => bytes ?? 0)),
+    });
+  return named.map((file) => ({ action: 'download', ...file }));
 }

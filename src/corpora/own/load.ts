@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import { groupBy } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { readTable, rowError } from '../../store/table.ts';
-import type { Corpus, Example, FoldPlan } from '../types.ts';
+import { type Corpus, type Example, emptyPlan } from '../types.ts';
 import { labelling } from './labels.ts';
 import type { OwnManifest, OwnTask } from './manifest.ts';
 import { COLUMNS, type Entry, entriesOf, inputsOf, partIn, rowIds } from './rows.ts';
@@ -74,7 +74,7 @@ async function build(manifest: OwnManifest, task: OwnTask, columns: Columns): Pr
   const entries = task.pairs ? await readPairs(task.pairs, task.label, singles) : singles;
   const { classes, metric, labelOf } = labelling(manifest.path, task, entries);
   const isSplit = entries.some(({ part }) => part);
-  const split = { name: '0', train: [] as string[], validation: [] as string[], test: [] as string[] };
+  const split = emptyPlan('0');
   const examples: Example[] = [];
   const unlabelled: Entry[] = [];
   for (const entry of entries) {
@@ -103,7 +103,7 @@ async function build(manifest: OwnManifest, task: OwnTask, columns: Columns): Pr
     marks: [],
     examples,
     protocol: manifest.protocol ?? (isSplit ? 'fixed-split' : defaultProtocol(examples)),
-    split: isSplit ? (split satisfies FoldPlan) : undefined,
+    split: isSplit ? split : undefined,
   };
 }
 

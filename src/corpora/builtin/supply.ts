@@ -1,0 +1,95 @@
+import { createReadStream } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { explain, InputError } from '../../base/errors.ts';
+import { archiveKind, extractInto } from '../../store/archive.ts';
+import { mismatch } from '../../store/checksum.ts';
+import { downloadPath } from '../../store/download.ts';
+import { homePath } from '../../store/environment.ts';
+import { writeAtomically } from '../../store/files.ts';
+import type { Loader, Supplied } from './loader.ts';
+import type { SourceFile } from './manifest.ts';
+
+export interface Supply {
+  readonly taken: number;
+  /** One line for each file that is meant for the corpus but unfit. */
+  readonly refusals: readonly string[];
+}
+
+/** Hidden files, such as `.git` and macOS's `._` twins, are never data. */
+async function filesIn(folder: string, name: string): Promise<Supplied[]> {
+  const files: Supplied[][] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const file = { path: join(folder, entry.name), name: `${name}/${entry.name}` };
+    if (entry.name.startsWith('.') || entry.name.endsWith('.partial')) continue;
+    if (entry.isDirectory()) files.push(await filesIn(file.path, file.name));
+    else if ((await stat(file.path).catch(() => undefined))?.isFile()) files.push([file]);
+  }
+  return files.flat();
+}
+
+async function pinnedPlace(file: Supplied, pinned: readonly SourceFile[]): Promise<string | null> {
+  const { size } = await stat(file.path);
+  for (const candidate of pinned) {
+    const mayMatch =
+      candidate.bytes === undefined ? basename(candidate.name) === basename(file.name) : candidate.bytes === size;
+    if (mayMatch && !(await mismatch(file.path, candidate))) return downloadPath(candidate);
+  }
+  return null;
+}
+
+async function take(loader: Loader, files: readonly Supplied[]): Promise<Supply> {
+  const pinned = [...loader.files(), ...(loader.pinnedAudio?.() ?? [])].filter(({ gitBlob }) => gitBlob);
+  const filled = new Map<string, string>();
+  const refusals: string[] = [];
+  const store = async (file: Supplied, destination: string): Promise<void> => {
+    await writeAtomically(destination, createReadStream(file.path, { highWaterMark: 1 << 20 }));
+    filled.set(destination, file.name);
+  };
+  // Pinned files go first: the corpus may need them to judge the others.
+  const others: Supplied[] = [];
+  for (const file of files) {
+    const destination = await pinnedPlace(file, pinned);
+    if (destination) await store(file, destination);
+    else others.push(file);
+  }
+  for (const file of others) {
+    const meant = pinned.find(({ name }) => file.name.endsWith(`/${name}`) || basename(file.name) === name);
+    try {
+      const destination = await loader.accept(file);
+      if (destination && filled.has(destination)) {
+        throw new InputError(
+          `${file.name} was not taken, since ${filled.get(destination)} fills its place; supply it alone to use it`,
+        );
+      }
+      if (destination) await store(file, destination);
+      else if (meant && !filled.has(downloadPath(meant))) {
+        throw new InputError(
+          `${file.name} is not the published file (${await mismatch(file.path, meant)}); fetch ${meant.url}`,
+        );
+      }
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      refusals.push(explain(error).replace(file.path, file.name));
+    }
+  }
+  return { taken: filled.size, refusals };
+}
+
+/** Copies into the cache whatever a file, folder or archive holds of a corpus. One unfit file does not lose the rest. */
+export async function supply(loader: Loader, given: string): Promise<Supply> {
+  const path = resolve(given);
+  const name = path.replaceAll('\\', '/');
+  const found = await stat(path).catch(() => undefined);
+  if (!found) throw new InputError(`${given} does not exist; check the path after --from`);
+  if (found.isDirectory()) return take(loader, await filesIn(path, name));
+  if (!(await archiveKind(path))) return take(loader, [{ path, name }]);
+  await mkdir(homePath('downloads'), { recursive: true });
+  const folder = await mkdtemp(homePath('downloads', 'archive.partial-'));
+  try {
+    await extractInto(path, folder);
+    return await take(loader, await filesIn(folder, name));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

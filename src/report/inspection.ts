@@ -1,0 +1,126 @@
+import { groupBy } from '../base/lists.ts';
+import { type Finding, type Overlap, type Statistics, statisticsOf } from '../corpora/statistics.ts';
+import type { Benchmark, Metric } from '../corpora/types.ts';
+import { mean } from '../evaluation/evidence.ts';
+import { ACCURACY, MACRO_F1, metricName, score } from '../evaluation/metrics.ts';
+import { counted, decimal, plainTable, type Table } from './table.ts';
+
+const FOLDS_SHOWN_WHOLE = 10;
+
+export interface Inspection
+  extends Statistics,
+    Pick<Benchmark, 'dataset' | 'task' | 'protocol' | 'classes' | 'context' | 'marks'> {
+  readonly metric: string;
+  /** For each metric, the one answer that scores best on the test examples. Empty when they have no labels. */
+  readonly constant_answers: readonly { metric: string; answer: string; score: number }[];
+}
+
+function constantAnswers({ folds, pooled, classes, metric }: Benchmark): Inspection['constant_answers'] {
+  const scoredTogether = [...groupBy(folds, (fold) => (pooled ? fold.repeat : fold)).values()]
+    .map((members) => members.flatMap(({ test }) => test.flatMap(({ label }) => label ?? [])))
+    .filter((labels) => labels.length > 0);
+  if (scoredTogether.length === 0) return [];
+  const metrics = new Map<string, Metric>([metric, MACRO_F1, ACCURACY].map((one) => [metricName(one), one]));
+  return [...metrics].map(([name, one]) => {
+    const scores = classes.map((_, answer) =>
+      mean(scoredTogether.map((labels) => score(one, classes, labels, new Int32Array(labels.length).fill(answer)))),
+    );
+    const best = Math.max(...scores);
+    return { metric: name, answer: classes[scores.indexOf(best)], score: best };
+  });
+}
+
+/** What to know of a benchmark before trusting a score on it. */
+export function inspect(benchmark: Benchmark): Inspection {
+  const { dataset, task, protocol, classes, context, marks, metric } = benchmark;
+  const description = { dataset, task, protocol, classes, context, marks, metric: metricName(metric) };
+  return { ...description, ...statisticsOf(benchmark), constant_answers: constantAnswers(benchmark) };
+}
+
+const whole = (count: number): string => count.toLocaleString('en');
+const suchAs = ({ ids }: Finding): string => (ids.length > 0 ? ` (such as ${ids.join(', ')})` : '');
+
+function sizesTable(inspection: Inspection): Table {
+  const {
+    dataset,
+    task,
+    protocol,
+    classes,
+    marks,
+    splits,
+    missing_audio: missing,
+    conflicting_labels: conflicts,
+  } = inspection;
+  const folds = new Set(splits.map(({ fold }) => fold)).size;
+  const shown = folds > FOLDS_SHOWN_WHOLE ? splits.filter(({ split }) => split === 'test') : splits;
+  const hasUnlabelled = splits.some(({ unlabelled }) => unlabelled > 0);
+  const rows = shown.map(({ fold, split, examples, classes: counts, unlabelled }) => [
+    ...(folds > 1 ? [fold] : []),
+    split,
+    ...[examples, ...counts, ...(hasUnlabelled ? [unlabelled] : [])].map(whole),
+  ]);
+  const header = [
+    ...(folds > 1 ? ['fold'] : []),
+    'split',
+    'examples',
+    ...classes,
+    ...(hasUnlabelled ? ['unlabelled'] : []),
+  ];
+  const sizes = [
+    counted(inspection.examples, 'example'),
+    counted(inspection.groups, 'group'),
+    counted(inspection.speakers, 'speaker'),
+  ];
+  const notes = [
+    `${sizes.join(', ')}. Context: ${inspection.context}.`,
+    ...(shown === splits ? [] : ['--format json also gives the training and validation parts.']),
+    `Conflicting labels: ${counted(conflicts.inputs, 'input')} in ${counted(conflicts.examples, 'example')}${suchAs(conflicts)}.`,
+    ...(missing
+      ? [
+          `Missing audio: ${counted(missing.examples, 'example')}${suchAs(missing)}${missing.remedy ? `; ${missing.remedy}` : ''}.`,
+        ]
+      : []),
+  ];
+  return plainTable(
+    `${dataset} ${task}, ${protocol}${marks.map((mark) => ` [${mark}]`).join('')}`,
+    header,
+    rows,
+    notes,
+  );
+}
+
+function lengthsTable({ words, seconds }: Inspection): Table {
+  const rows = Object.entries({ words, seconds }).flatMap(([unit, spread]) => {
+    const digits = { maximumFractionDigits: 2 };
+    return spread ? [[unit, ...Object.values(spread).map((value) => value.toLocaleString('en', digits))]] : [];
+  });
+  return plainTable('Length of an utterance', ['in', 'least', 'median', '95%', 'most', 'total'], rows);
+}
+
+function overlapTable({ overlap: { validation, test } }: Inspection): Table {
+  const kinds = {
+    same_input: 'a duplicate',
+    same_utterance: 'one of the pair',
+    same_speaker: 'the speaker',
+    same_group: 'the group',
+  };
+  const rows = Object.entries(kinds).flatMap(([key, name]) => {
+    const share = (part: Overlap): string[] => {
+      const found = part[key as keyof typeof kinds];
+      return found ? [`${whole(found.examples)} (${((100 * found.examples) / part.examples).toFixed(1)}%)`] : [];
+    };
+    return share(test).length > 0 ? [[name, ...share(validation), ...share(test)]] : [];
+  });
+  const notes =
+    test.same_input.examples > 0
+      ? [`Test examples with a duplicate in training${suchAs(test.same_input)} flatter every score.`]
+      : [];
+  return plainTable('Held-out examples that training also holds', ['in training', 'validation', 'test'], rows, notes);
+}
+
+export function inspectionTables(inspection: Inspection): Table[] {
+  const answers = inspection.constant_answers.map(({ metric, answer, score }) => [metric, decimal(score), answer]);
+  const constant = plainTable('Best constant answer on the test examples', ['metric', 'score', 'answer'], answers);
+  const tables = [sizesTable(inspection), lengthsTable(inspection), overlapTable(inspection), constant];
+  return tables.filter(({ sections }) => sections[0].rows.length > 0);
+}
