@@ -6,9 +6,6 @@ import type { CellDescription } from '../results/description.ts';
 import { SEVERAL_DEBATES } from '../results/outcome.ts';
 import type { Outcome, Run, Split } from '../results/schema.ts';
 
-/** The model of `evaluate --predictions`. */
-export const EXTERNAL = 'external';
-
 /** What one run answered on the reported split. */
 export interface Answers {
   readonly seed: number | null;
@@ -55,7 +52,9 @@ function cellOf(unordered: readonly Run[], split: Split): Cell {
 
 /** What `majority` would have answered, from the class counts that every run records. */
 function impliedMajority(cells: readonly Cell[], split: Split): Cell {
-  const byFold = new Map(cells.flatMap(({ runs }) => runs).map((run) => [run.description.fold, run]));
+  // The last of a fold wins, and an outside system may have skipped the validation examples.
+  const runs = cells.flatMap((cell) => cell.runs).sort((a, b) => a[split].size - b[split].size);
+  const byFold = new Map(runs.map((run) => [run.description.fold, run]));
   const answers = Array.from(byFold, ([fold, run]): Answers => {
     const answer = argmax(run.train_counts);
     const answered = (named: Outcome['debates']): Outcome['debates'] =>

@@ -1,6 +1,6 @@
 import { hashJson, type Json } from '../base/hash.ts';
 import { groupBy, unique } from '../base/lists.ts';
-import type { CellDescription } from '../results/description.ts';
+import { type CellDescription, EXTERNAL } from '../results/description.ts';
 import { benchmarkKey, type Cell, isBaseline } from './cells.ts';
 
 export interface Row extends Cell {
@@ -77,7 +77,7 @@ function shown(value: Json): string {
 
 /** How a cell differs from others that would otherwise bear its name. */
 function twinMarks(cell: Cell, twins: readonly Cell[]): string[] {
-  const { input, settings, inputs, versions } = cell.description;
+  const { model, input, settings, inputs, versions } = cell.description;
   const differs = (among: readonly Cell[], part: (description: CellDescription) => unknown): boolean =>
     unique(among.map(({ description }) => hashJson(part(description) ?? null))).length > 1;
   const sameInput = twins.filter(({ description }) => description.input === input);
@@ -86,7 +86,7 @@ function twinMarks(cell: Cell, twins: readonly Cell[]): string[] {
   const marks = keys.map((key) => `${key}=${shown(settings[key])}`);
   if (sameInput.length < twins.length) marks.unshift(input);
   if (sameSettings.length > 1) {
-    const what = differs(sameSettings, (other) => other.versions) ? 'version' : 'data';
+    const what = differs(sameSettings, (other) => other.versions) ? 'version' : model === EXTERNAL ? 'file' : 'data';
     marks.push(ageMark(what, hashJson([inputs, versions]), [cell], sameSettings));
   }
   return marks;

@@ -4,13 +4,17 @@ import { unique } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import { holm, pairedTest } from '../evaluation/intervals.ts';
 import { metricName } from '../evaluation/metrics.ts';
-import type { CellDescription } from '../results/description.ts';
-import { EXTERNAL, evidenceOf, isBaseline, unitOf } from './cells.ts';
+import { type CellDescription, EXTERNAL } from '../results/description.ts';
+import { evidenceOf, isBaseline, unitOf } from './cells.ts';
 import { type Column, type Row, sortedBy } from './columns.ts';
 import { paperOf } from './published.ts';
 import type { Comparison } from './schema.ts';
 
 type Pair = readonly [Column, Row, Row];
+
+function hasOneSeed({ answers }: Row): boolean {
+  return answers.every(({ seed }) => seed !== null && seed === answers[0].seed);
+}
 
 /** One family of tests: Holm's correction runs over all of them. Pairs that lack folds or labels are left out. */
 function compare(pairs: readonly Pair[]): Comparison[] {
@@ -23,7 +27,7 @@ function compare(pairs: readonly Pair[]): Comparison[] {
     }
     const { value: difference, ...rest } = result;
     const names = { benchmark: title, metric: metricName(data.metric), first: first.name, second: second.name };
-    return [{ ...names, difference, ...rest, unit: unitOf(first) }];
+    return [{ ...names, difference, ...rest, unit: unitOf(first), one_seed: [first, second].some(hasOneSeed) }];
   });
   const adjusted = holm(tests.map(({ p }) => p));
   return tests.map((test, i) => ({ ...test, p_holm: adjusted[i] }));

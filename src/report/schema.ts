@@ -67,6 +67,7 @@ const comparison = z.object({
   p_holm: z.number().describe('Adjusted over its list'),
   unit,
   units: z.int(),
+  one_seed: z.boolean().describe('Either side has one seed, so the test ignores what other seeds would do'),
 });
 
 const gap = z.object({

@@ -35,7 +35,7 @@ function bestOf(cells: readonly CellReport[]): Set<CellReport> {
 }
 
 function headline(cell: CellReport, best: ReadonlySet<CellReport>): Entry {
-  if (!cell.scores) return { text: 'no labels' };
+  if (!cell.scores) return { text: 'not scored' };
   const flags = (cell.scores.beats_floor ? '' : '†') + (lacksRuns(cell) ? '‡' : '');
   return { text: `${spreadText(cell, cell.scores.headline)} ${flags}`.trim(), best: best.has(cell) };
 }
@@ -136,8 +136,10 @@ function fieldsOf({ data }: Column, cells: readonly CellReport[]): Field[] {
 }
 
 function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['split']): string[] {
-  const scores = (cells.find((cell) => cell.every_fold) ?? cells[0]).scores;
-  if (!scores) return [`The ${split} split has no labels.${split === 'test' ? ' Try --split validation.' : ''}`];
+  const scored = cells.filter((cell) => cell.scores);
+  const scores = (scored.find((cell) => cell.every_fold) ?? scored[0])?.scores;
+  if (!scores)
+    return [`The ${split} split has no labelled predictions.${split === 'test' ? ' Try --split validation.' : ''}`];
   const folds = data.folds.length > 1 ? `, ${data.pooled ? 'pooled' : 'averaged'} over ${data.folds.length} folds` : '';
   const seeded = cells.some(({ seeds }) => seeds.length > 1);
   const units = scores.interval && counted(scores.interval.units, scores.interval.unit);
@@ -149,6 +151,8 @@ function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['
     `${counted(scores.examples, 'example')}${folds}.${seeded ? ' Mean ± std over seeds.' : ''}`,
     units &&
       `Intervals are for ${metricTitle(data.metric)}: a jackknife over ${units}${seeded ? ', plus the variance over seeds' : ''}.`,
+    cells.some((cell) => cell.seeds.length === 1 && !isBaseline(cell)) &&
+      'Where a row has one seed, its interval does not cover other seeds.',
     ...flagNotes(cells, ` (${decimal(scores.floor)})`),
     partial.length > 0 && `Scored on only some folds, so not comparable with the rest: ${partial.join(', ')}.`,
     cells.some((cell) => cell.every_fold && lacksRuns(cell)) && 'Seeds that lack a fold are left out.',

@@ -19,16 +19,19 @@ function comparisonTable(title: string, sides: string[], tests: readonly Compari
     groupBy(tests, ({ benchmark, metric, unit, units }) => `${benchmark}: ${metric}, ${counted(units, unit)}`),
     ([heading, some]) => ({
       title: heading,
-      rows: some.map(({ first, second, difference, low, high, p, p_holm }) => {
+      rows: some.map(({ first, second, difference, low, high, p, p_holm, one_seed }) => {
         const verdict = p_holm >= 0.05 ? 'within noise' : difference > 0 ? 'better' : 'worse';
         const numbers = [signed(difference), `[${signed(low)}, ${signed(high)}]`, probability(p), probability(p_holm)];
-        return [first, second, ...numbers, verdict].map((text) => ({ text }));
+        return [first, second, ...numbers, one_seed ? `${verdict} (one seed)` : verdict].map((text) => ({ text }));
       }),
     }),
   );
   const method = `Paired jackknife, plus the variance over seeds. The verdict is at 5% after Holm's correction over ${counted(tests.length, 'test')}; intervals are not corrected.`;
+  const caveat = tests.some((test) => test.one_seed)
+    ? ['One seed: the test compares these trained models, not their recipes.']
+    : [];
   const header = [...sides, 'difference', '95% interval', 'p', 'Holm p', 'verdict'];
-  return [{ title, header, sections, notes: tests.length ? [method, ...notes] : notes }];
+  return [{ title, header, sections, notes: tests.length ? [method, ...caveat, ...notes] : notes }];
 }
 
 function gainsTable({ cells, audio_gains: gains }: Report): Table[] {

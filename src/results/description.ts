@@ -1,6 +1,9 @@
 import type { Json } from '../base/hash.ts';
 import type { InputMode, Metric } from '../corpora/types.ts';
 
+/** The model of a cell whose predictions came from an outside system. */
+export const EXTERNAL = 'external';
+
 /** Everything that decides one number of a table. Runs are averaged only when their cells are equal. */
 export interface CellDescription {
   readonly dataset: string;

@@ -82,6 +82,8 @@ export const runSchema = z.object({
     finished: z.string(),
     seconds: z.record(z.string(), z.number()),
   }),
+  /** Whether an example is a pair of utterances. */
+  pairs: z.boolean(),
   /** Training examples of each class. */
   train_counts: z.array(count),
   history: z.array(

@@ -25,12 +25,15 @@ import { RUN_FORMAT, type RunRecord, SPLITS, type Split } from './schema.ts';
 
 export interface FinishedRun {
   readonly description: RunDescription;
+  /** As `resolveRequest` gives it, so that the data can be loaded again from any working directory. */
   readonly request: BenchmarkRequest;
   /** The path of the model's module, when it is not built in. */
   readonly module?: string;
   readonly fold: Fold;
   /** In the order of the fold's examples. */
   readonly predictions: Readonly<Record<Split, readonly Prediction[]>>;
+  /** For a model that was trained elsewhere, when the fold has no training examples to count. */
+  readonly trainCounts?: readonly number[];
   readonly history: readonly Epoch[];
   readonly plannedSeeds: readonly number[];
   readonly device: string;
@@ -54,12 +57,6 @@ function provenanceOf({ device, seconds }: FinishedRun): RunRecord['provenance']
   };
 }
 
-/** So that the data can be loaded again from any working directory. */
-function withAbsolutePaths(request: BenchmarkRequest): BenchmarkRequest {
-  const absolute = (name: string): string => (/[./\\]/.test(name) && existsSync(name) ? resolve(name) : name);
-  return { ...request, dataset: absolute(request.dataset), protocol: request.protocol && absolute(request.protocol) };
-}
-
 function recordOf(run: FinishedRun): RunRecord {
   const { description, fold, predictions } = run;
   const counts = description.cell.classes.map(() => 0);
@@ -67,11 +64,12 @@ function recordOf(run: FinishedRun): RunRecord {
   return {
     format: RUN_FORMAT,
     description,
-    request: withAbsolutePaths(run.request),
+    request: run.request,
     module: run.module && resolve(run.module),
     planned_seeds: description.seed === null ? [] : [...run.plannedSeeds],
     provenance: provenanceOf(run),
-    train_counts: counts,
+    pairs: fold.test.some(({ utterances }) => utterances.length > 1),
+    train_counts: [...(run.trainCounts ?? counts)],
     history: [...run.history],
     test: outcomeOf(description.cell, fold.test, predictions.test),
     validation: outcomeOf(description.cell, fold.validation, predictions.validation),

@@ -65,8 +65,8 @@ function invented(name, count, classes, debates) {
   );
 }
 
-/** Writes invented runs in the shape of the 2024 grid: 29 rows x 64 runs, or only the rows that `keep` accepts. */
-export async function writeGrid(results, keep = () => true) {
+/** Writes invented runs in the shape of the 2024 grid: 29 rows x 64 runs. */
+export async function writeGrid(results) {
   const { rows } = parse(readFileSync(new URL('../../benchmarks/published.yaml', import.meta.url), 'utf8'))[2024];
   for (const [data, seedCount, testSize, validationSize, debates] of BENCHMARKS) {
     const classes = data.classes?.length ?? 2;
@@ -78,7 +78,7 @@ export async function writeGrid(results, keep = () => true) {
         validation: invented(`validation-${name}`, validationSize, classes, debates),
         test: invented(name, testSize, classes, debates),
       };
-      for (const row of Object.keys(rows).filter(keep)) {
+      for (const row of Object.keys(rows)) {
         const [model, input, audio] = row.split(' ');
         const text = model === 'bilstm' ? 'glove.6B.200d' : model.endsWith('roberta') ? 'roberta' : 'bert';
         const settings = { ...(input !== 'audio' && { text_features: text }), ...(audio && { audio_features: audio }) };

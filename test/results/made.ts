@@ -66,7 +66,7 @@ export function finishedRun({ seed = 1, skill = 0.8, fold = FOLD, plannedSeeds =
     request: { dataset: description.cell.dataset },
     fold,
     predictions: { test: fold.test.map(answer), validation: fold.validation.map(answer) },
-    history: [1, 2, 3].map((epoch) => ({
+    history: Array.from({ length: 20 }, (_, i) => i + 1).map((epoch) => ({
       epoch,
       train_loss: 1 / epoch,
       validation_loss: 1.2 / epoch,

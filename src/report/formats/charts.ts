@@ -40,7 +40,7 @@ export async function leaderboardChart({ data }: Column, cells: readonly CellRep
     }));
   const groups = GROUPS.filter((group) => values.some((value) => value.group === group));
   const axis = { type: 'quantitative', scale: { zero: false }, title: oneLine(metricTitle(data.metric)) } as const;
-  const y = { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelLimit: 320, grid: true } } as const;
+  const y = { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelLimit: 600, grid: true } } as const;
   const scale = { domain: groups, range: groups.map((group) => COLOURS[GROUPS.indexOf(group)]) };
   const color = { field: 'group', type: 'nominal', scale } as const;
   return svgOf({
@@ -76,15 +76,15 @@ export async function learningChart({ rows }: Column): Promise<string> {
       ),
   );
   if (!values.length) return '';
+  const hasLonePoint = rows.some(({ runs }) => runs.some(({ history }) => history.length === 1));
   return svgOf({
     data: { values },
     columns: 4,
-    facet: { field: 'name', type: 'nominal', sort: null, title: null, header: { labelLimit: 220, labelFontSize: 11 } },
-    resolve: { scale: { x: 'independent', y: 'independent' } },
+    facet: { field: 'name', type: 'nominal', sort: null, title: null, header: { labelLimit: 340, labelFontSize: 11 } },
     spec: {
-      width: 190,
+      width: 240,
       height: 110,
-      mark: { type: 'line', strokeWidth: 1.5, point: { size: 10 } },
+      mark: { type: 'line', strokeWidth: 1.5, point: hasLonePoint },
       encoding: {
         x: { field: 'epoch', type: 'quantitative', scale: { zero: false }, axis: { tickMinStep: 1, format: 'd' } },
         y: { field: 'loss', type: 'quantitative', scale: { zero: false } },

@@ -68,6 +68,7 @@ export function csvReport(report: Report): string {
       'p_holm',
       'unit',
       'units',
+      'one_seed',
     ];
     return csvOf(columns, report.comparisons);
   }

@@ -10,12 +10,12 @@ import { closingTables } from '../tables.ts';
 import { leaderboardChart, learningChart } from './charts.ts';
 
 const STYLE = `
-body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 76rem; margin: 0 auto; padding: 1rem 1.5rem 4rem }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 76rem; margin: 0 auto; padding: 1rem 1.5rem 4rem; overflow-wrap: anywhere }
 h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid #ccc }
 h4 { margin: 1rem 0 .25rem }
 nav a { margin-right: 1rem; display: inline-block }
 .scroll { overflow-x: auto; max-width: 100% }
-table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; border-block: 2px solid #333 }
+table { overflow-wrap: normal; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; border-block: 2px solid #333 }
 th, td { padding: .2rem .6rem; text-align: left; white-space: nowrap }
 thead th { border-bottom: 1px solid #333; vertical-align: bottom; white-space: normal }
 tbody th { font-weight: normal }
@@ -23,7 +23,7 @@ tbody th[colspan] { font-style: italic; background: #f2f2f2 }
 .matrix td { text-align: right }
 .errors td:first-of-type { white-space: normal; min-width: 16rem; overflow-wrap: anywhere }
 .notes, figcaption { color: #555; font-size: 13px }
-.notes { list-style: none; padding: 0; overflow-wrap: anywhere }
+.notes { list-style: none; padding: 0 }
 figure { margin: 1rem 0 }
 summary { cursor: pointer; padding: .2rem 0 }
 .panels { display: flex; flex-wrap: wrap; gap: 0 2.5rem; padding: 0 0 1rem 1rem }

@@ -1,4 +1,7 @@
+import { pieces, total } from '../../base/lists.ts';
 import { type Entry, headingLines, notesWith, oneLine, rowsIn, type Table } from '../table.ts';
+
+const ROWS_ON_A_PAGE = 48;
 
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',
@@ -13,8 +16,8 @@ const COMMANDS: Record<string, string> = {
   '[': '{[}',
   '*': '{*}',
   '±': '$\\pm$',
-  '†': '\\dag{}',
-  '‡': '\\ddag{}',
+  '†': '$\\dagger$',
+  '‡': '$\\ddagger$',
   '–': '\\textendash{}',
   '—': '\\textemdash{}',
   '‘': '\\textquoteleft{}',
@@ -75,7 +78,7 @@ function entry({ text, best }: Entry): string {
   if (!score) return /^[-+[][-+\d., \]]+\d\]?$/.test(text) ? `$${text}$` : escaped(text);
   const [, mean, std, below, missing] = score;
   const flags = `${below ? '\\dagger' : ''}${missing ? '\\ddagger' : ''}`;
-  return `$${best ? `\\mathbf{${mean}}` : mean}${std ? `_{\\pm ${std}}` : ''}${flags && `^{${flags}}`}$`;
+  return `$${best ? `\\mathbf{${mean}}` : mean}${std ? `_{\\pm ${std}}` : ''}${flags && `{}^{${flags}}`}$`;
 }
 
 function heading(text: string): string {
@@ -89,7 +92,7 @@ function draw(table: Table): string {
   const width = table.header.length;
   const lines = [
     '\\begin{table*}[t]',
-    `\\centering\\${width > 7 ? 'scriptsize' : 'footnotesize'}\\setlength{\\tabcolsep}{3pt}`,
+    `\\centering\\${width > 6 ? 'scriptsize' : 'footnotesize'}\\setlength{\\tabcolsep}{3pt}`,
     `\\begin{tabular}{${'l'.repeat(width)}}`,
     '\\toprule',
     `${table.header.map(heading).join(' & ')} \\\\`,
@@ -106,6 +109,25 @@ function draw(table: Table): string {
   return `${lines.join('\n')}\n`;
 }
 
+/** A float cannot break across pages, so a long table becomes several. The notes go with the last. */
+function pages(table: Table): Table[] {
+  const parts = table.sections.flatMap(({ title, rows }) =>
+    pieces(rows, ROWS_ON_A_PAGE).map((some) => ({ title, rows: some })),
+  );
+  const filled: (typeof parts)[] = [[]];
+  for (const part of parts) {
+    const used = total(filled[filled.length - 1].map(({ rows }) => rows.length));
+    if (used + part.rows.length > ROWS_ON_A_PAGE) filled.push([]);
+    filled[filled.length - 1].push(part);
+  }
+  return filled.map((sections, i) => ({
+    ...table,
+    title: i ? `${table.title} (continued)` : table.title,
+    sections,
+    notes: i === filled.length - 1 ? table.notes : [],
+  }));
+}
+
 export function latexTables(tables: readonly Table[]): string {
-  return ['% Needs \\usepackage{booktabs}.\n', ...tables.map(draw)].join('\n');
+  return ['% Needs \\usepackage{booktabs}.\n', ...tables.flatMap(pages).map(draw)].join('\n');
 }

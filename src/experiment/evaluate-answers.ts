@@ -1,0 +1,105 @@
+import { InputError, unknownChoice } from '../base/errors.ts';
+import { total } from '../base/lists.ts';
+import { note } from '../base/log.ts';
+import { rowIds } from '../corpora/own/rows.ts';
+import { spellingKey } from '../corpora/own/spelling.ts';
+import type { Benchmark, Example, Fold } from '../corpora/types.ts';
+import type { Prediction } from '../evaluation/prediction.ts';
+import { scoreColumn } from '../results/predictions.ts';
+import { parseDecimal } from '../store/cells.ts';
+import { type Row, rowError, type Table } from '../store/table.ts';
+
+/** A row of an outside system's file. */
+export interface Answer extends Prediction {
+  readonly row: Row;
+}
+
+/** The answer to an example in a fold, if the file has one. */
+export type Answers = (fold: Fold, example: Example) => Answer | undefined;
+
+/** Finds the class that a word stands for: through `--labels` if it is there, else by name. Never by number. */
+export function classFinder(
+  classes: readonly string[],
+  labels: Readonly<Record<string, string>> = {},
+): (word: string) => number | undefined {
+  const indices = new Map(classes.map((name, i) => [spellingKey(name), i]));
+  const mapped = Object.entries(labels).map(([word, name]) => {
+    const index = indices.get(spellingKey(name));
+    if (index === undefined) throw unknownChoice('class after "=" in --labels', name, classes);
+    return [spellingKey(word), index] as const;
+  });
+  const known = new Map([...indices, ...mapped]);
+  return (word) => known.get(spellingKey(word));
+}
+
+function unknownLabel(word: string, classes: readonly string[]): string {
+  if (!word) return 'the prediction is empty; every example needs one';
+  const choices = classes.join(', ');
+  return parseDecimal(word) === null
+    ? `unknown class "${word.slice(0, 80)}"; choose from: ${choices}, or map it with --labels WORD=CLASS`
+    : `${word} is a number; say what each number means with --labels 0=CLASS,1=CLASS (the classes are: ${choices})`;
+}
+
+/** No score in a table depends on these, so anything but probabilities is left out. */
+function probabilitiesIn(table: Table, classes: readonly string[]): number[][] | null {
+  const columns = classes.map(scoreColumn);
+  if (!columns.some((name) => table.present.has(name))) return null;
+  const rows = table.rows.map(({ values }) => columns.map((name) => parseDecimal(values[name]) ?? Number.NaN));
+  if (rows.every((scores) => Math.min(...scores) >= 0 && Math.abs(total(scores) - 1) < 0.02)) return rows;
+  note(`${table.path}: the score columns are not a probability for each class, and are left out`);
+  return null;
+}
+
+export function answersIn(table: Table, classes: readonly string[], find: ReturnType<typeof classFinder>): Answer[] {
+  const probabilities = probabilitiesIn(table, classes);
+  return table.rows.map((row, i) => {
+    const label = find(row.values.prediction);
+    if (label === undefined) throw rowError(table, row, unknownLabel(row.values.prediction, classes));
+    return { row, label, scores: probabilities?.[i] ?? [] };
+  });
+}
+
+/** Row n answers the nth test example, fold after fold. */
+export function byPosition(table: Table, answers: readonly Answer[], { folds }: Benchmark): Answers {
+  const expected = total(folds.map(({ test }) => test.length));
+  if (answers.length !== expected) {
+    throw new InputError(
+      `${table.path} has ${answers.length} predictions for ${expected} test examples; give one for each test row of \`inspect --export\`, in its order`,
+    );
+  }
+  let next = 0;
+  const found = new Map(folds.map((fold) => [fold, new Map(fold.test.map(({ id }) => [id, answers[next++]]))]));
+  return (fold, { id }) => found.get(fold)?.get(id);
+}
+
+/** With a `fold` column an id may come once in each fold; without, its one answer serves wherever it is tested. */
+export function byId(
+  table: Table,
+  answers: readonly Answer[],
+  { folds }: Benchmark,
+  known: ReadonlySet<string>,
+): Answers {
+  if (!table.present.has('id')) {
+    throw new InputError(`${table.path} has no column "id"; name it with --columns id=NAME, or add --by-position`);
+  }
+  const hasFolds = table.present.has('fold') && folds.length > 1;
+  const names = folds.map(({ name }) => name);
+  const byFold = new Map((hasFolds ? names : ['']).map((name) => [name, [] as Answer[]]));
+  for (const answer of answers) {
+    const { fold } = answer.row.values;
+    const own = byFold.get(hasFolds ? fold : '');
+    if (!own) throw rowError(table, answer.row, unknownChoice('fold', fold, names).message);
+    own.push(answer);
+  }
+  const found = new Map<string, Map<string, Answer>>();
+  for (const [name, own] of byFold) {
+    const ids = rowIds({ ...table, rows: own.map(({ row }) => row) });
+    const stranger = own.find((_, i) => !known.has(ids[i]));
+    if (stranger) {
+      const remedy = `use the ids of \`inspect --export\`, such as "${folds[0].test[0].id}"`;
+      throw rowError(table, stranger.row, `no example has the id "${stranger.row.values.id}"; ${remedy}`);
+    }
+    found.set(name, new Map(own.map((answer, i) => [ids[i], answer])));
+  }
+  return (fold, { id }) => found.get(hasFolds ? fold.name : '')?.get(id);
+}
