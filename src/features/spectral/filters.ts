@@ -1,5 +1,4 @@
-/** Weights smaller than this share of their row's largest are left out. */
-const NEGLIGIBLE = 1e-9;
+import { FRAMES_AT_ONCE, wholeGroups } from './stft.ts';
 
 /** A matrix, kept as the runs of consecutive columns that have weight. */
 export class Filterbank {
@@ -7,38 +6,55 @@ export class Filterbank {
   readonly #runs: Int32Array;
   readonly #weights: Float64Array;
 
+  readonly #rows: number;
+  readonly #columns: number;
+
   constructor(rows: readonly (readonly number[])[]) {
     const runs: number[] = [];
     const weights: number[] = [];
     for (const [row, values] of rows.entries()) {
-      const least = NEGLIGIBLE * Math.max(...values.map(Math.abs));
       for (let column = 0; column < values.length; column++) {
         const first = column;
-        while (column < values.length && Math.abs(values[column]) > least) weights.push(values[column++]);
+        while (column < values.length && values[column] !== 0) weights.push(values[column++]);
         if (column > first) runs.push(row, first, column);
       }
     }
+    this.#rows = rows.length;
+    this.#columns = rows[0].length;
     this.#runs = Int32Array.from(runs);
     this.#weights = Float64Array.from(weights);
   }
 
-  /** Adds the matrix times `input` to `output`, from `offset` on. */
-  apply(input: Float32Array, output: Float32Array, offset: number): void {
+  /** [frames, columns] to [frames, rows], both filled up to whole groups. Each weight serves a group of four frames. */
+  apply(input: Float32Array, frames: number): Float32Array {
+    const output = new Float32Array(wholeGroups(frames) * this.#rows);
+    for (let frame = 0; frame < frames; frame += FRAMES_AT_ONCE) this.#applyToGroup(input, frame, output);
+    return output;
+  }
+
+  #applyToGroup(input: Float32Array, frame: number, output: Float32Array): void {
     const runs = this.#runs;
     const weights = this.#weights;
-    let at = 0;
-    for (let run = 0; run < runs.length; run += 3) {
-      const end = runs[run + 2];
-      let column = runs[run + 1];
-      // Two sums, so that an addition need not wait for the one before.
-      let even = 0;
-      let odd = 0;
-      for (; column + 1 < end; column += 2, at += 2) {
-        even += weights[at] * input[column];
-        odd += weights[at + 1] * input[column + 1];
+    const rows = this.#rows;
+    const [second, third, fourth] = [this.#columns, 2 * this.#columns, 3 * this.#columns];
+    const first = frame * this.#columns;
+    for (let run = 0, at = 0; run < runs.length; run += 3) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let i = first + runs[run + 1], end = first + runs[run + 2]; i < end; i++) {
+        const weight = weights[at++];
+        a += weight * input[i];
+        b += weight * input[i + second];
+        c += weight * input[i + third];
+        d += weight * input[i + fourth];
       }
-      if (column < end) even += weights[at++] * input[column];
-      output[offset + runs[run]] += even + odd;
+      const target = frame * rows + runs[run];
+      output[target] += a;
+      output[target + rows] += b;
+      output[target + 2 * rows] += c;
+      output[target + 3 * rows] += d;
     }
   }
 }

@@ -1,6 +1,6 @@
 import { range } from '../../base/lists.ts';
 import { Filterbank, toDecibels } from './filters.ts';
-import { BINS, WINDOW } from './stft.ts';
+import { BINS, type Spectrogram, WINDOW } from './stft.ts';
 
 const MELS = 128;
 /** Both papers compute 25 coefficients and drop the first two. */
@@ -38,17 +38,12 @@ const COSINES = new Filterbank(
   KEPT.map((k) => range(MELS).map((mel) => Math.sqrt(2 / MELS) * Math.cos((Math.PI * k * (mel + 0.5)) / MELS))),
 );
 
-/** Gives a function from a clip's power spectra to its coefficients, [frames, MFCC_WIDTH]. */
-export function mfcc(rate: number): (spectra: readonly Float32Array[]) => Float32Array {
+/** Gives a function from a clip's spectrogram to its coefficients, [frames, MFCC_WIDTH]. */
+export function mfcc(rate: number): (clip: Spectrogram) => Float32Array {
   const filters = melFilters(rate);
-  return (spectra) => {
-    const mels = new Float32Array(spectra.length * MELS);
-    for (let frame = 0; frame < spectra.length; frame++) filters.apply(spectra[frame], mels, frame * MELS);
+  return ({ power, frames }) => {
+    const mels = filters.apply(power, frames);
     toDecibels(mels);
-    const coefficients = new Float32Array(spectra.length * MFCC_WIDTH);
-    for (let frame = 0; frame < spectra.length; frame++) {
-      COSINES.apply(mels.subarray(frame * MELS, (frame + 1) * MELS), coefficients, frame * MFCC_WIDTH);
-    }
-    return coefficients;
+    return COSINES.apply(mels, frames).subarray(0, frames * MFCC_WIDTH);
   };
 }

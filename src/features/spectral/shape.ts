@@ -1,5 +1,5 @@
 import { toDecibels } from './filters.ts';
-import { BINS, WINDOW } from './stft.ts';
+import { BINS, type Spectrogram, WINDOW } from './stft.ts';
 
 const ROLL_OFF_SHARE = 0.85;
 /** The lower edges of the contrast bands, in hertz. The last band runs to the Nyquist frequency. */
@@ -36,7 +36,8 @@ const extremes = new Float64Array(BINS);
 function extremeMean({ first, end, count }: Band, sign: number): number {
   for (let i = 0; i < count; i++) extremes[i] = -Infinity;
   let least = -Infinity;
-  for (let bin = first; bin < end; bin++) {
+  // Speech spectra fall, so peaks are sought from below and valleys from above.
+  for (let bin = sign > 0 ? first : end - 1, left = end - first; left > 0; left--, bin += sign) {
     const value = sign * magnitudes[bin];
     if (value <= least) continue;
     let at = count - 1;
@@ -54,7 +55,7 @@ function moments(power: Float32Array, hertzPerBin: number, output: Float32Array,
   let mass = 0;
   let first = 0;
   let second = 0;
-  for (let bin = 0; bin < BINS; bin++) {
+  for (let bin = 0; bin < magnitudes.length; bin++) {
     const magnitude = Math.sqrt(power[bin]);
     magnitudes[bin] = magnitude;
     mass += magnitude;
@@ -70,15 +71,15 @@ function moments(power: Float32Array, hertzPerBin: number, output: Float32Array,
   output[offset + 2] = rollOff * hertzPerBin;
 }
 
-/** Gives a function from a clip's power spectra to the shape of each, [frames, SHAPE_WIDTH]. */
-export function shape(rate: number): (spectra: readonly Float32Array[]) => Float32Array {
+/** Gives a function from a clip's spectrogram to the shape of each frame, [frames, SHAPE_WIDTH]. */
+export function shape(rate: number): (clip: Spectrogram) => Float32Array {
   const bands = contrastBands(rate);
-  return (spectra) => {
-    const output = new Float32Array(spectra.length * SHAPE_WIDTH);
-    const peaks = new Float32Array(spectra.length * bands.length);
+  return ({ power, frames }) => {
+    const output = new Float32Array(frames * SHAPE_WIDTH);
+    const peaks = new Float32Array(frames * bands.length);
     const valleys = new Float32Array(peaks.length);
-    for (let frame = 0, at = 0; frame < spectra.length; frame++) {
-      moments(spectra[frame], rate / WINDOW, output, frame * SHAPE_WIDTH);
+    for (let frame = 0, at = 0; frame < frames; frame++) {
+      moments(power.subarray(frame * BINS, (frame + 1) * BINS), rate / WINDOW, output, frame * SHAPE_WIDTH);
       for (const band of bands) {
         peaks[at] = extremeMean(band, 1);
         valleys[at++] = extremeMean(band, -1);
@@ -86,7 +87,7 @@ export function shape(rate: number): (spectra: readonly Float32Array[]) => Float
     }
     toDecibels(peaks);
     toDecibels(valleys);
-    for (let frame = 0, at = 0; frame < spectra.length; frame++) {
+    for (let frame = 0, at = 0; frame < frames; frame++) {
       for (let column = 3; column < SHAPE_WIDTH; column++, at++) {
         output[frame * SHAPE_WIDTH + column] = peaks[at] - valleys[at];
       }

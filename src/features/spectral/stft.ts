@@ -2,6 +2,18 @@ export const WINDOW = 2048;
 export const HOP = 512;
 export const BINS = WINDOW / 2 + 1;
 
+export const FRAMES_AT_ONCE = 4;
+
+/** |STFT|², [frames, BINS], followed by silent frames up to a whole group. */
+export interface Spectrogram {
+  readonly frames: number;
+  readonly power: Float32Array;
+}
+
+export function wholeGroups(frames: number): number {
+  return Math.ceil(frames / FRAMES_AT_ONCE) * FRAMES_AT_ONCE;
+}
+
 /** A real frame is transformed as half as many complex points: even samples real, odd samples imaginary. */
 const POINTS = WINDOW / 2;
 
@@ -13,17 +25,43 @@ const HANN = table(WINDOW, (i) => 0.5 - 0.5 * Math.cos((2 * Math.PI * i) / WINDO
 /** exp(-2πik / WINDOW) */
 const COS = table(WINDOW, (k) => Math.cos((2 * Math.PI * k) / WINDOW));
 const SIN = table(WINDOW, (k) => -Math.sin((2 * Math.PI * k) / WINDOW));
-/** Each point's index with its five base-4 digits reversed. */
-const REVERSED = Int32Array.from({ length: POINTS }, (_, i) =>
-  Number.parseInt([...i.toString(4).padStart(5, '0')].reverse().join(''), 4),
+/** The point that each first butterfly begins with: its position, with the four base-4 digits reversed. */
+const REVERSED = Int32Array.from({ length: POINTS / 4 }, (_, i) =>
+  Number.parseInt([...i.toString(4).padStart(4, '0')].reverse().join(''), 4),
 );
 
+const frame = new Float32Array(WINDOW);
 const re = new Float64Array(POINTS);
 const im = new Float64Array(POINTS);
 
-/** Radix-4 decimation in time, in place, on points that are already in digit-reversed order. */
-function transform(): void {
-  for (let quarter = 1; quarter < POINTS; quarter *= 4) {
+/** The first stage of a radix-4 FFT by decimation in time. It needs no twiddle factors, and applies the window. */
+function firstStage(): void {
+  for (let at = 0; at < POINTS; at += 4) {
+    const a = 2 * REVERSED[at >> 2];
+    const b = a + POINTS / 2;
+    const c = b + POINTS / 2;
+    const d = c + POINTS / 2;
+    const sumRe = frame[a] * HANN[a] + frame[c] * HANN[c];
+    const gapRe = frame[a] * HANN[a] - frame[c] * HANN[c];
+    const sumIm = frame[a + 1] * HANN[a + 1] + frame[c + 1] * HANN[c + 1];
+    const gapIm = frame[a + 1] * HANN[a + 1] - frame[c + 1] * HANN[c + 1];
+    const bRe = frame[b] * HANN[b];
+    const bIm = frame[b + 1] * HANN[b + 1];
+    const dRe = frame[d] * HANN[d];
+    const dIm = frame[d + 1] * HANN[d + 1];
+    re[at] = sumRe + (bRe + dRe);
+    im[at] = sumIm + (bIm + dIm);
+    re[at + 1] = gapRe + (bIm - dIm);
+    im[at + 1] = gapIm - (bRe - dRe);
+    re[at + 2] = sumRe - (bRe + dRe);
+    im[at + 2] = sumIm - (bIm + dIm);
+    re[at + 3] = gapRe - (bIm - dIm);
+    im[at + 3] = gapIm + (bRe - dRe);
+  }
+}
+
+function laterStages(): void {
+  for (let quarter = 4; quarter < POINTS; quarter *= 4) {
     const turn = WINDOW / (4 * quarter);
     for (let k = 0; k < quarter; k++) {
       const t = (k * turn) | 0;
@@ -60,12 +98,7 @@ function transform(): void {
   }
 }
 
-function framePower(padded: Float32Array, start: number, power: Float32Array, offset: number): void {
-  for (let i = 0; i < POINTS; i++) {
-    re[REVERSED[i]] = padded[start + 2 * i] * HANN[2 * i];
-    im[REVERSED[i]] = padded[start + 2 * i + 1] * HANN[2 * i + 1];
-  }
-  transform();
+function storePower(power: Float32Array, offset: number): void {
   // With E and O the spectra of the even and the odd samples, X[k] = E + wO and X[POINTS - k] = conj(E - wO).
   for (let k = 0; k <= POINTS / 2; k++) {
     const mirror = (POINTS - k) & (POINTS - 1);
@@ -75,23 +108,26 @@ function framePower(padded: Float32Array, start: number, power: Float32Array, of
     const oddIm = re[mirror] - re[k];
     const turnedRe = oddRe * COS[k] - oddIm * SIN[k];
     const turnedIm = oddRe * SIN[k] + oddIm * COS[k];
-    power[offset + k] = 0.25 * (square(evenRe + turnedRe) + square(evenIm + turnedIm));
-    power[offset + POINTS - k] = 0.25 * (square(evenRe - turnedRe) + square(evenIm - turnedIm));
+    power[offset + k] = 0.25 * ((evenRe + turnedRe) ** 2 + (evenIm + turnedIm) ** 2);
+    power[offset + POINTS - k] = 0.25 * ((evenRe - turnedRe) ** 2 + (evenIm - turnedIm) ** 2);
   }
 }
 
-function square(x: number): number {
-  return x * x;
-}
+/** Fresh memory would cost a tenth of the whole analysis. */
+const reused = new Float32Array(4096 * BINS);
 
-/** |STFT|² of each frame: periodic Hann window, centred frames, edges padded with zeros. */
-export function powerSpectra(samples: Float32Array): Float32Array[] {
-  const padded = new Float32Array(samples.length + WINDOW);
-  padded.set(samples, WINDOW / 2);
+/** Periodic Hann window, centred frames, edges padded with zeros. The result lasts until the next call. */
+export function spectrogram(samples: Float32Array): Spectrogram {
   const frames = 1 + Math.floor(samples.length / HOP);
-  const power = new Float32Array(frames * BINS);
-  return Array.from({ length: frames }, (_, frame) => {
-    framePower(padded, frame * HOP, power, frame * BINS);
-    return power.subarray(frame * BINS, (frame + 1) * BINS);
-  });
+  const size = wholeGroups(frames) * BINS;
+  const power = size <= reused.length ? reused.subarray(0, size).fill(0, frames * BINS) : new Float32Array(size);
+  for (let i = 0; i < frames; i++) {
+    const start = i * HOP - WINDOW / 2;
+    if (start < 0 || start + WINDOW > samples.length) frame.fill(0);
+    frame.set(samples.subarray(Math.max(start, 0), start + WINDOW), Math.max(-start, 0));
+    firstStage();
+    laterStages();
+    storePower(power, i * BINS);
+  }
+  return { frames, power };
 }
