@@ -2,7 +2,9 @@ name: demo
 title: Eight invented town debates (synthetic, model-labelled)
 licence: >-
   MIT. The debates and speakers are invented. A language model wrote and labelled the sentences, so scores on them
-  show that the tool works and say nothing about real debates.
+  show that the tool works and say nothing about real debates. The speech is synthetic too: Piper's
+  en_US-ljspeech-medium voice, trained on Keith Ito's public-domain LJ Speech, at three pitches. It knew nothing of
+  the labels.
 file: sentences.csv
 protocol: fixed-split
 context: both
