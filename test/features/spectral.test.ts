@@ -1,0 +1,48 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { spectralSet } from '../../src/features/spectral/set.ts';
+import { spectrogram } from '../../src/features/spectral/stft.ts';
+import { expectLibrosa, librosa, SAME_SAMPLES } from './librosa.ts';
+import { noise } from './support.ts';
+
+test.each(librosa.synthetic)('the spectral set of tones in noise is librosa’s at $rate Hz', (expected) => {
+  let state = 1;
+  const samples = Float32Array.from({ length: Math.floor(expected.rate / 2) }, (_, i) => {
+    const time = i / expected.rate;
+    state = (state * 48271) % 2147483647;
+    const tones = Math.sin(2 * Math.PI * (300 + 900 * time) * time) + Math.sin(2 * Math.PI * 1234 * time);
+    return 0.3 * tones + 0.02 * (state / 2147483647 - 0.5);
+  });
+  expectLibrosa(spectralSet(samples, expected.rate), expected, SAME_SAMPLES);
+});
+
+test('every bin of every frame is the DFT of the windowed, zero-padded samples', () => {
+  const long = noise(0.3);
+  fc.assert(
+    fc.property(fc.nat(long.length), fc.nat(), fc.nat(1024), (length, choice, bin) => {
+      const { frames, power } = spectrogram(long.subarray(0, length));
+      const frame = choice % frames;
+      let [re, im] = [0, 0];
+      for (let i = 0; i < 2048; i++) {
+        const at = frame * 512 - 1024 + i;
+        const value = (at >= 0 && at < length ? long[at] : 0) * Math.sin((Math.PI * i) / 2048) ** 2;
+        re += value * Math.cos((Math.PI * i * bin) / 1024);
+        im += value * Math.sin((Math.PI * i * bin) / 1024);
+      }
+      expect(frames).toBe(1 + Math.floor(length / 512));
+      expect(power[frame * 1025 + bin]).toBeAllClose(re ** 2 + im ** 2, 1e-9, 1e-6);
+    }),
+  );
+});
+
+test('a clip does not depend on the one analysed before it', () => {
+  const quiet = noise(0.04).map((sample) => sample / 1e5);
+  const alone = spectralSet(quiet, 16000);
+  spectralSet(noise(1), 16000);
+  expect(spectralSet(quiet, 16000)).toEqual(alone);
+});
+
+test.each([0, 1, 640, 16000])('%i samples of silence give zeros', (length) => {
+  const { data } = spectralSet(new Float32Array(length), 16000);
+  expect(data).toBeAllClose(new Float32Array(45 * (1 + Math.floor(length / 512))), 1e-3);
+});

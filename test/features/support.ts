@@ -1,0 +1,50 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { writeWav } from '../../src/audio/write.ts';
+import { Random } from '../../src/base/random.ts';
+import { audioFields, audioSource } from '../../src/features/settings.ts';
+import { scratch } from '../support/folders.ts';
+
+export const CPU = { device: 'cpu', threads: 1 };
+
+export const said = (id, text) => ({ id, text, speaker: null, spans: [], place: null });
+
+/** Each span is [recording, start, end]. */
+export const spoken = (id, ...spans) => ({
+  ...said(id, ''),
+  spans: spans.map(([recording, start = 0, end = null]) => ({ recording, start, end })),
+});
+
+export const audio = (settings = {}) => audioSource(z.object(audioFields).parse(settings));
+
+export function noise(seconds, seed = 0) {
+  const random = new Random(seed);
+  return Float32Array.from({ length: seconds * 16000 }, () => Math.round(random.normal() * 3000) / 32768);
+}
+
+export async function recording(samples, name = 'speech.wav') {
+  const path = join(scratch(), name);
+  await writeWav(path, samples, 16000);
+  return path;
+}
+
+/** Each utterance's features. */
+export async function featuresOf(source, utterances, compute = CPU) {
+  const features = await source.open(utterances, compute);
+  try {
+    return utterances.map((utterance) => features.read([utterance]));
+  } finally {
+    features.close();
+  }
+}
+
+export function emptyHome() {
+  process.env.MAMKIT_HOME = scratch();
+  return process.env.MAMKIT_HOME;
+}
+
+export function shardsIn(home) {
+  const paths = readdirSync(home, { recursive: true }).filter((path) => path.endsWith('.safetensors'));
+  return paths.sort().map((path) => join(home, path));
+}
