@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { explain, InputError } from '../base/errors.ts';
 import { groupBy } from '../base/lists.ts';
+import { note } from '../base/log.ts';
 import { readText } from '../store/files.ts';
 import { readTable, rowError } from '../store/table.ts';
 import { partIn } from './own/rows.ts';
@@ -74,5 +75,9 @@ export async function readFoldsFile(path: string, examples: readonly Example[]):
       seen.add(id);
     }
   }
+  const used = new Set(plans.flatMap((plan) => PARTS.flatMap((part) => plan[part])));
+  const unused = examples.filter(({ id }) => !used.has(id));
+  if (unused.length > 0)
+    note(`${path} leaves out ${unused.length} of ${examples.length} examples, such as ${unused[0].id}`);
   return plans;
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { groupBy, range, unique } from '../base/lists.ts';
+import { groupBy, range, total, unique } from '../base/lists.ts';
 import { Random } from '../base/random.ts';
 import { checkFoldCount, type Protocol, type Unit } from './protocols.ts';
 import { groupedPiles, stratifiedPiles } from './sampling.ts';
@@ -22,17 +22,19 @@ function unitsOf<T extends Example>(examples: readonly T[], unit: Unit): Map<str
   return groupBy(examples, (example) => unitOf(example, unit));
 }
 
-/** Whole units, drawn without replacement. A unit is passed over if training would lose a class with it. */
+/** Whole units, drawn without replacement. One is passed over if training would lose a class, or its larger half. */
 function drawUnits(units: LabelledExample[][], random: Random): LabelledExample[] {
   const wanted = Math.max(1, Math.round(units.length * VALIDATION_SHARE));
   const classesOf = (members: LabelledExample[]): number[] => unique(members.map(({ label }) => label));
   const holders: number[] = [];
   for (const label of units.flatMap(classesOf)) holders[label] = (holders[label] ?? 0) + 1;
   const drawn: LabelledExample[][] = [];
+  let room = total(units.map(({ length }) => length)) / 2;
   for (const members of random.shuffled(units)) {
     if (drawn.length === wanted) break;
     const classes = classesOf(members);
-    if (classes.some((label) => holders[label] === 1)) continue;
+    if (members.length > room || classes.some((label) => holders[label] === 1)) continue;
+    room -= members.length;
     for (const label of classes) holders[label]--;
     drawn.push(members);
   }

@@ -69,11 +69,18 @@ export async function loadBenchmark(given: BenchmarkRequest): Promise<Benchmark>
   if (isPublished(dataset) && protocol.name !== corpus.protocol) marks.push(`protocol ${protocolName}`);
 
   let examples = request.withAudioOnly ? onlyWithAudio(dataset, corpus) : corpus.examples;
-  let folds = await divide(dataset, corpus, protocol, examples);
-  if (examples.length < corpus.examples.length) {
-    marks.push(`with audio only (${examples.length} of ${corpus.examples.length})`);
-    if (folds.some(({ test }) => test.length > 0)) folds = folds.filter(({ test }) => test.length > 0);
+  const lacksAudio = examples.length < corpus.examples.length;
+  if (lacksAudio) marks.push(`with audio only (${examples.length} of ${corpus.examples.length})`);
+  // Users can complete their own corpus. In a published one, a few examples have no known speaker.
+  if (isPublished(dataset) && 'unit' in protocol && protocol.unit === 'speaker') {
+    const known = examples.filter(({ utterances }) => utterances.every(({ speaker }) => speaker));
+    if (known.length > 0 && known.length < examples.length) {
+      marks.push(`known speakers only (${known.length} of ${examples.length})`);
+      examples = known;
+    }
   }
+  let folds = await divide(dataset, corpus, protocol, examples);
+  if (lacksAudio && folds.some(({ test }) => test.length > 0)) folds = folds.filter(({ test }) => test.length > 0);
   const other = protocol.kind === 'kfold' ? 'another --protocol' : '--protocol kfold';
   for (const fold of folds)
     checkFold(dataset, fold, `add ${request.withAudioOnly ? 'recordings' : 'examples'}, or try ${other}`);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import { errorCode, explain, Unavailable } from '../base/errors.ts';
+import { errorCode, explain, InputError, Unavailable } from '../base/errors.ts';
 import { note } from '../base/log.ts';
 import { VERSION } from '../base/package.ts';
 import { isOffline } from './environment.ts';
@@ -38,12 +38,16 @@ let dispatcher: Dispatcher | undefined;
 
 async function send(url: URL, method: string, headers: Record<string, string>): Promise<Reply> {
   const undici = await import('undici');
-  dispatcher ??= new undici.EnvHttpProxyAgent({
-    headersTimeout: SILENCE_MILLISECONDS,
-    bodyTimeout: SILENCE_MILLISECONDS,
-    // Many proxies allow CONNECT for port 443 only, so plain HTTP goes as an ordinary proxy request.
-    proxyTunnel: false,
-  });
+  try {
+    dispatcher ??= new undici.EnvHttpProxyAgent({
+      headersTimeout: SILENCE_MILLISECONDS,
+      bodyTimeout: SILENCE_MILLISECONDS,
+      // Many proxies allow CONNECT for port 443 only, so plain HTTP goes as an ordinary proxy request.
+      proxyTunnel: false,
+    });
+  } catch {
+    throw new InputError('HTTP_PROXY or HTTPS_PROXY is not a URL; write it as http://host:port');
+  }
   try {
     const reply = await undici.request(url, { dispatcher, method, headers });
     return { status: reply.statusCode, header: (name) => reply.headers[name]?.toString(), body: reply.body };
@@ -77,7 +81,7 @@ export async function request(address: string, options: RequestOptions = {}): Pr
       throw busy;
     }
     const location = reply.header('location');
-    if (!location || Math.floor(reply.status / 100) !== 3) return reply;
+    if (!location || Math.floor(reply.status / 100) !== 3 || !URL.canParse(location, url.href)) return reply;
     const next = new URL(location, url);
     if (next.origin !== url.origin) {
       if (follow === 'same-origin') return reply;

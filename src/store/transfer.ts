@@ -58,6 +58,7 @@ async function attempt(source: Transfer, path: string): Promise<void> {
   const { host } = new URL(source.url);
   const version = await readFile(`${path}.version`, 'utf8').catch(() => '');
   const offset = source.hashed || version ? await fileSize(path) : 0;
+  if (source.hashed && offset > 0 && offset === source.bytes) return;
   const headers = { ...source.headers };
   if (offset > 0) headers.range = `bytes=${offset}-`;
   if (offset > 0 && !source.hashed) headers['if-range'] = version;

@@ -27,7 +27,7 @@ import {
 import { fetchFiles, fetchSource, filesOf, manifestOf, type SourceFile } from './manifest.ts';
 
 const NAME = 'm-arg';
-/** Raised whenever `readPairs` would give another result. */
+/** Raised whenever `readPairs` or `parseTranscripts` would give another result. */
 const PARSER_VERSION = 1;
 const LEAST_CONFIDENCE = 0.85;
 const MARGIN_SECONDS = 2;
@@ -75,14 +75,20 @@ async function readPairs(path: string): Promise<Pair[]> {
   });
 }
 
+async function parseTranscripts(): Promise<{ rows: Record<string, string>[]; times: number[][][] }> {
+  const manifest = manifestOf(NAME);
+  const sentences = await readFile(await fetchSource(manifest, 'sentences'));
+  const rows: Record<string, string>[] = parse(sentences, { columns: true });
+  const times = [];
+  for (const path of await fetchFiles(filesOf(manifest, 'times'))) {
+    times.push(parse(await readFile(path)).map(([, start, end]) => [Number(start), Number(end)]));
+  }
+  return { rows: rows.map(({ id, text, speaker, debate }) => ({ id, text, speaker, debate })), times };
+}
+
 /** Every sentence by id. The parts of one debate make one document. */
 async function readUtterances({ dataset, audioMargins }: CorpusRequest): Promise<Map<string, Utterance>> {
-  const manifest = manifestOf(NAME);
-  const rows: Record<string, string>[] = parse(await readFile(await fetchSource(manifest, 'sentences')), {
-    columns: true,
-  });
-  const paths = await fetchFiles(filesOf(manifest, 'times'));
-  const times = await Promise.all(paths.map(async (path): Promise<string[][]> => parse(await readFile(path))));
+  const { rows, times } = await derived(NAME, [PARSER_VERSION, manifestOf(NAME).sources], parseTranscripts);
   const parts = recordings().map((file) => ({
     recording: downloadPath(file),
     debate: file.name.replace(/^us_election_2020_|_(part)?\d\.mp3$/g, ''),
@@ -91,10 +97,10 @@ async function readUtterances({ dataset, audioMargins }: CorpusRequest): Promise
   const documents = [...groupBy(rows, (row) => parts[Number(row.debate)].debate)].map(([debate, own]) => {
     const spoken = own.map(({ id, text, speaker, debate: part }) => {
       const timed = times[Number(part)];
-      const [, from, to] = timed[Number(id.slice(3))].map(Number);
+      const [from, to] = timed[Number(id.slice(3))];
       // As in the authors' code, a clip in the first seconds of a part gets no margin before it.
       const start = from < margin ? from : addSeconds(from, -margin);
-      const end = Math.min(addSeconds(to, margin), Number(timed[timed.length - 1][2]));
+      const end = Math.min(addSeconds(to, margin), timed[timed.length - 1][1]);
       const spans = [{ recording: parts[Number(part)].recording, start, end, remedy }];
       return { id, text: text.trim(), speaker: speaker === 'error' ? null : speaker, spans };
     });

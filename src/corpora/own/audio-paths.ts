@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { range } from '../../base/lists.ts';
+import { note } from '../../base/log.ts';
 
 const MOST_FOLDERS_DROPPED = 20;
 
@@ -40,6 +41,8 @@ export function locateRecordings(written: readonly string[], root: string): Map<
       const found = moved.filter(isPresent).length;
       if (found > mostFound && new Set(moved).size === distinct) [best, mostFound] = [moved, found];
     }
+    const first = best.findIndex(isPresent);
+    if (first >= 0) note(`reading audio from another root: ${written[first]} is ${best[first]}`);
   }
   return new Map(written.map((path, i) => [path, best[i]]));
 }

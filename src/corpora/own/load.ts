@@ -53,6 +53,27 @@ function defaultProtocol(examples: readonly Example[]): string {
   return groups < 2 ? 'kfold' : `group-kfold-${Math.min(groups, 5)}`;
 }
 
+/** A shared task may fill its hidden labels with one placeholder, such as -1, which is no class. */
+function checkTestLabels(
+  path: string,
+  classes: readonly string[],
+  examples: readonly Example[],
+  test: Set<string>,
+): void {
+  const labels = new Set(examples.filter(({ id }) => test.has(id)).map(({ label }) => label));
+  const [label] = labels;
+  if (
+    labels.size !== 1 ||
+    label === null ||
+    examples.some((example) => example.label === label && !test.has(example.id))
+  )
+    return;
+  if (test.size === examples.length) return;
+  throw new InputError(
+    `${path}: every test row, and no other, has the label "${classes[label]}"; if it means unknown, leave the cells empty`,
+  );
+}
+
 function noteSurprises(
   path: string,
   classes: readonly string[],
@@ -90,6 +111,7 @@ async function build(manifest: OwnManifest, task: OwnTask, columns: Columns): Pr
     examples.push({ id, utterances, label, group });
   }
   if (examples.length === 0) throw new InputError(`${manifest.path} has no labelled rows; fill in the label column`);
+  checkTestLabels(manifest.path, classes, examples, new Set(split.test));
   noteSurprises(manifest.path, classes, examples, unlabelled);
   const isPlaced = examples[0].utterances[0].place !== null;
   if (!isPlaced && (manifest.context ?? 'none') !== 'none') {
