@@ -159,7 +159,11 @@ export async function readTable<Name extends string>(path: string, options: Tabl
     if (cells.length < width || !isBlank(cells.slice(header.length))) {
       const advice =
         cells.length < width ? 'complete or remove it' : `put quotes around text that contains "${delimiter}"`;
-      throw rowError({ path }, { number }, `it has ${cells.length} cells but the header has ${width}; ${advice}`);
+      throw rowError(
+        { path },
+        { number },
+        `it has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'} but the header has ${width}; ${advice}`,
+      );
     }
     // Files joined end to end repeat their header.
     if (width > 1 && header.every((name, i) => name === cells[i])) continue;
