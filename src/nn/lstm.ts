@@ -35,7 +35,7 @@ function stepBack(states: Tensor, initial: Tensor): Tensor {
  *
  *   i, f, g, o = x + h uᵀ;  c = σ(f) c + σ(i) tanh(g);  h = σ(o) tanh(c)
  */
-function recur(x: Tensor, u: Tensor): Tensor {
+function recur(x: Tensor, u: Tensor, training: boolean): Tensor {
   const hidden = staticDim(u, 2);
   const initial = zeros([2, dim(x, 2), hidden], x.dtype);
   const [h, c, i, f, g, o, squashed] = scan([initial, initial], [x], ([h, c], [xNow]) => {
@@ -44,8 +44,9 @@ function recur(x: Tensor, u: Tensor): Tensor {
     const cNext = add(mul(f, c), mul(i, g));
     const squashed = tanh(cNext);
     const hNext = mul(o, squashed);
-    return { state: [hNext, cNext], outputs: [hNext, cNext, i, f, g, o, squashed] };
+    return { state: [hNext, cNext], outputs: training ? [hNext, cNext, i, f, g, o, squashed] : [hNext] };
   }).outputs;
+  if (!training) return h;
 
   return withGradient(h, [x, u], (gradient) => {
     // Whatever does not depend on the next step's gradient is computed for all steps at once.
@@ -96,7 +97,7 @@ export function bilstm(scope: Scope, { rows, layout }: Sequence, hidden: number)
   const order = schedule(layout);
   const gates = reshape(gemm(rows, weight, { transposeB: true, bias }), [-1, 4 * hidden]);
   const steps = reshape(moveRows(gates, order.rows, order.places), [layout.longest, 2, layout.count, 4 * hidden]);
-  const states = reshape(recur(steps, recurrent), [-1, hidden]);
+  const states = reshape(recur(steps, recurrent, scope.training), [-1, hidden]);
   return { rows: reshape(moveRows(states, order.places, order.rows), [-1, 2 * hidden]), layout };
 }
 

@@ -7,22 +7,25 @@ import {
   dim,
   div,
   equal,
+  expand,
   gather,
   gemm,
   less,
   max,
+  minimum,
   mod,
   mul,
   replaceRows,
   reshape,
   sizeTensor,
+  sub,
   sum,
   sumsBefore,
   unsqueeze,
   where,
   zeros,
 } from '../graph/ops.ts';
-import { staticDim, type Tensor, withGradient } from '../graph/tensor.ts';
+import { scalar, staticDim, type Tensor, withGradient } from '../graph/tensor.ts';
 
 /** How N packed rows form B sequences, the longest of T rows. Every sequence has at least one. */
 export interface Layout {
@@ -131,4 +134,35 @@ export function joinInTime(first: Sequence, second: Sequence): Sequence {
   );
   const sources = replaceRows(destinations, destinations, arange(layout.total));
   return { rows: moveRows(concat([first.rows, second.rows], 0), sources, destinations), layout };
+}
+
+/** Each row of [B, width] as a sequence of its own. */
+export function singletons(rows: Tensor): Sequence {
+  return { rows, layout: layoutOf(expand(scalar(1, 'int64'), [dim(rows, 0)])) };
+}
+
+/** The middle row of each whole block of `stride` rows. A sequence shorter than one block is left alone. */
+export function decimate({ rows, layout }: Sequence, stride: number): Sequence {
+  if (stride === 1) return { rows, layout };
+  const strides = where(less(layout.lengths, stride), scalar(1, 'int64'), stride);
+  const kept = layoutOf(div(layout.lengths, strides));
+  const firsts = gather(add(layout.starts, div(strides, 2)), kept.owners);
+  return { rows: gather(rows, add(firsts, mul(kept.positions, gather(strides, kept.owners)))), layout: kept };
+}
+
+/** Each sequence cut to its first `length` rows. */
+export function truncate({ rows, layout }: Sequence, length: number): Sequence {
+  const kept = layoutOf(minimum(layout.lengths, length));
+  return { rows: gather(rows, add(gather(layout.starts, kept.owners), kept.positions)), layout: kept };
+}
+
+/** [B, length, width], for sequences that are no longer than that. */
+export function padTo(x: Sequence, length: number): Tensor {
+  const { count, longest } = x.layout;
+  const width = staticDim(x.rows, 1);
+  return reshape(concat([pad(x), zeros([count, sub(length, longest), width], x.rows.dtype)], 1), [
+    count,
+    length,
+    width,
+  ]);
 }

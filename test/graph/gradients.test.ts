@@ -19,7 +19,7 @@ import { CPU, evaluate, randomTensor } from '../support/graphs.ts';
 
 const positive = (x) => op.add(op.square(x), 0.5);
 const ragged = (rows, lengths) => ({ rows, layout: layoutOf(integers(lengths)) });
-const scopeOf = (tensors) => new Scope({ get: ({ name }) => tensors[name] });
+const scopeOf = (tensors) => new Scope({ get: ({ name }) => tensors[name], training: {} });
 
 // name: [shapes in the letters a and b, which are drawn; function; dtype where float64 has no kernel]
 const CASES = {
