@@ -1,7 +1,10 @@
 import type { z } from 'zod';
 import type { Example, InputMode, LabelledExample, Metric } from '../corpora/types.ts';
+import type { Epoch, Prediction } from '../evaluation/prediction.ts';
 import type { Resource } from '../features/source.ts';
 import type { Device } from '../runtime/device.ts';
+
+export type { Epoch, Prediction };
 
 export type Modality = 'text' | 'audio';
 
@@ -23,27 +26,12 @@ export interface FitOptions {
   readonly onProgress?: (fraction: number, detail: string) => void;
 }
 
-export interface Prediction {
-  /** The answer. A tuned threshold can make it differ from the best score. */
-  readonly label: number;
-  /** One per class, summing to 1. */
-  readonly scores: readonly number[];
-}
-
-export interface Epoch {
-  readonly epoch: number;
-  readonly train_loss: number;
-  readonly validation_loss: number;
-  /** The headline metric on validation data. */
-  readonly validation_score: number;
-}
-
 export interface Predictor {
   /** `zeroed` replaces that modality's representation with zeros: the 2022 paper's ablation. */
   predict(examples: readonly Example[], zeroed?: Modality): Promise<Prediction[]>;
   save(folder: string): Promise<void>;
   /** Writes a plain ONNX model, where the predictor is a network. */
-  exportOnnx?(path: string): Promise<void>;
+  exportOnnx?(path: string, metadata?: Record<string, string>): Promise<void>;
 }
 
 export interface Learner {
@@ -72,4 +60,15 @@ export interface Model<F extends Fields = Fields> {
   fields(input: InputMode): Partial<F>;
   /** Checks the combination of settings, and does no other work. */
   learner(settings: Settings<F>): Learner;
+}
+
+export function modalitiesOf(input: InputMode): Modality[] {
+  return input.split('-') as Modality[];
+}
+
+/** n / (classes × n_class) on the training data, so that every class has the same total weight. */
+export function balancedWeights({ classes, train }: Problem): number[] {
+  const counts = classes.map((_, index) => train.filter(({ label }) => label === index).length);
+  const present = counts.filter(Boolean).length;
+  return counts.map((count) => (count ? train.length / (present * count) : 0));
 }

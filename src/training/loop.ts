@@ -1,0 +1,107 @@
+import { Failure } from '../base/errors.ts';
+import { type HostTensors, hostTensor } from '../base/host-tensor.ts';
+import { argmax, total } from '../base/lists.ts';
+import type { Epoch } from '../evaluation/prediction.ts';
+import { toOnnx } from '../graph/onnx.ts';
+import { type Session, withSession } from '../runtime/session.ts';
+import { trainingBatches } from './batches.ts';
+import { type Checkpoint, loadCheckpoint, saveCheckpoint } from './checkpoint.ts';
+import { loopGraph } from './graphs.ts';
+import type { FitOptions } from './learner.ts';
+import type { TrainingSettings } from './settings.ts';
+import type { Objective, Step } from './step.ts';
+import { runUpdates } from './updates.ts';
+
+const CHUNK_BYTES = 64e6;
+const SHORTEST_CHUNK_MS = 250;
+/** The state is copied out after every chunk, so a chunk lasts a millisecond for each this many bytes of it. */
+const STATE_BYTES_PER_MS = 50e3;
+const SHORTEST_CHECKPOINT_GAP_MS = 5000;
+/** Keeps saving under 2% of the time. */
+const CHECKPOINT_GAP_PER_SAVE = 50;
+
+export interface Training {
+  readonly objective: Objective;
+  readonly step: Step;
+  readonly initialState: () => HostTensors;
+  /** Of the training examples. */
+  readonly lengths: readonly number[];
+  readonly batch: (indices: readonly number[]) => HostTensors;
+  readonly validate: (weights: HostTensors) => Promise<Pick<Epoch, 'validation_loss' | 'validation_score'>>;
+}
+
+function byteLength(tensors: HostTensors): number {
+  return total(Object.values(tensors).map(({ data }) => data.byteLength));
+}
+
+function epochsSinceBest(history: readonly Epoch[], { select_by }: TrainingSettings): number {
+  const merits = history.map((epoch) => (select_by === 'loss' ? -epoch.validation_loss : epoch.validation_score));
+  return history.length - 1 - argmax(merits);
+}
+
+function requireFinite(loss: number, when: string): void {
+  if (!Number.isFinite(loss))
+    throw new Failure(`the loss became ${loss} ${when}; lower learning_rate or set clip_norm`);
+}
+
+/** Runs as many of the epoch's remaining batches as one call should hold. How many does not change the result. */
+function chunkRunner(session: Session, { step, batch }: Training, at: Checkpoint): (rest: number[][]) => Promise<void> {
+  const milliseconds = Math.max(SHORTEST_CHUNK_MS, byteLength(at.state) / STATE_BYTES_PER_MS);
+  let count = 2;
+  return async (rest) => {
+    const began = performance.now();
+    const chunk: HostTensors[] = [];
+    for (let bytes = 0; chunk.length < Math.min(count, rest.length) && bytes < CHUNK_BYTES; ) {
+      const feeds = { ...batch(rest[chunk.length]), step: hostTensor('int64', [at.updates + chunk.length + 1]) };
+      bytes += byteLength(feeds);
+      chunk.push(feeds);
+    }
+    for (const loss of await runUpdates(session, step.variables, at.state, chunk)) {
+      requireFinite(loss, `at update ${++at.updates}`);
+      at.losses += loss;
+    }
+    count = Math.ceil((chunk.length * milliseconds) / (performance.now() - began));
+  };
+}
+
+function checkpointer(path: string | undefined, at: Checkpoint): () => Promise<void> {
+  let due = performance.now() + Math.max(SHORTEST_CHECKPOINT_GAP_MS, byteLength(at.state) / STATE_BYTES_PER_MS);
+  return async () => {
+    const began = performance.now();
+    if (!path || began < due) return;
+    await saveCheckpoint(path, at);
+    const now = performance.now();
+    due = now + Math.max(SHORTEST_CHECKPOINT_GAP_MS, (now - began) * CHECKPOINT_GAP_PER_SAVE);
+  };
+}
+
+/** Trains with early stopping, and gives the weights of the best epoch. */
+export function train(training: Training, options: FitOptions): Promise<{ weights: HostTensors; history: Epoch[] }> {
+  const { objective, step, lengths } = training;
+  const { settings, seed } = objective;
+  const resumed = options.checkpoint ? loadCheckpoint(options.checkpoint) : null;
+  const at = resumed ?? { state: training.initialState(), best: {}, history: [], updates: 0, losses: 0 };
+  const { history, state } = at;
+  const compute = { device: options.device, threads: settings.threads };
+
+  return withSession(toOnnx(loopGraph(objective, step)), compute, async (session) => {
+    const [runChunk, saveWhenDue] = [chunkRunner(session, training, at), checkpointer(options.checkpoint, at)];
+    while (history.length < settings.epochs && epochsSinceBest(history, settings) < settings.patience) {
+      const epoch = history.length + 1;
+      const batches = trainingBatches(lengths, settings, seed, epoch);
+      while (at.updates < epoch * batches.length) {
+        await runChunk(batches.slice(at.updates % batches.length));
+        await saveWhenDue();
+        options.onProgress?.(at.updates / objective.totalUpdates, `epoch ${epoch}`);
+      }
+      const validation = await training.validate(state);
+      requireFinite(validation.validation_loss, `on validation data after epoch ${epoch}`);
+      history.push({ epoch, train_loss: at.losses / batches.length, ...validation });
+      at.losses = 0;
+      if (epochsSinceBest(history, settings) > 0) continue;
+      const copies = step.variables.map(({ name }) => [name, { ...state[name], data: state[name].data.slice() }]);
+      at.best = Object.fromEntries(copies);
+    }
+    return { weights: at.best, history };
+  });
+}

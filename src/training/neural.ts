@@ -1,0 +1,44 @@
+import { total } from '../base/lists.ts';
+import { chooseChannels } from './channels/choose.ts';
+import { type Fields, type Learner, type Model, modalitiesOf } from './learner.ts';
+import { fieldsOf, type Network, type SharedSettings } from './network.ts';
+import type { Architecture } from './program.ts';
+
+/** Raised whenever the same recipe and seed would train other weights. */
+const ENGINE_VERSION = 1;
+
+const USUAL_COST = { bytes: 6e8, work: 1 };
+const COST_PER_TUNED_LAYER = { bytes: 4.5e8, work: 15 };
+
+export function architectureOf(network: Network, settings: SharedSettings): Architecture {
+  return { network, settings, channels: chooseChannels(modalitiesOf(settings.input), settings) };
+}
+
+function learnerOf(architecture: Architecture): Learner {
+  const { network, settings } = architecture;
+  const channels = [...architecture.channels.values()];
+  const tuned = total(channels.map(({ tunedLayers }) => tunedLayers));
+  const cost = (key: 'bytes' | 'work'): number => (network.cost ?? USUAL_COST)[key] + tuned * COST_PER_TUNED_LAYER[key];
+  // The engine is loaded on demand: a command whose runs are all finished never needs it.
+  return {
+    resources: channels.flatMap(({ resources }) => resources),
+    needs: { threads: settings.threads, bytes: cost('bytes'), work: cost('work') },
+    fit: async (problem, options) => (await import('./fit.ts')).fitNetwork(architecture, problem, options),
+    load: async (folder, device) =>
+      (await import('./predictor.ts')).loadPredictor(architecture, folder, { device, threads: settings.threads }),
+  };
+}
+
+/** Makes a model of a network. */
+export function neural<F extends Fields>(network: Network<F>): Model & { readonly network: Network<F> } {
+  return {
+    network,
+    name: network.name,
+    summary: network.summary,
+    version: `${network.version ?? 1}, engine ${ENGINE_VERSION}`,
+    inputs: network.inputs,
+    seeded: true,
+    fields: (input) => fieldsOf(network, input),
+    learner: (settings) => learnerOf(architectureOf(network as Network, settings as SharedSettings)),
+  };
+}
