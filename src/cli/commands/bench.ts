@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { BenchRequest } from '../../experiment/bench.ts';
+import type { Shard } from '../../experiment/jobs.ts';
+import type { ReportOptions } from '../../report/index.ts';
+import { list } from '../options.ts';
+import { addTrainingOptions, seedList } from '../recipe-options.ts';
+import { addReportOptions } from '../report-options.ts';
+
+type Options = BenchRequest & ReportOptions & { readonly dryRun?: boolean };
+
+function shard(text: string): Shard {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError('Write it as i/n, with i from 1 to n.');
+  return { index, count };
+}
+
+async function run(options: Options): Promise<void> {
+  const reporter = await (await import('../../report/index.ts')).prepareReport(options);
+  if (options.dryRun) {
+    const { dryRun } = await import('../../experiment/dry-run.ts');
+    return (await import('../pending.ts')).printPending(await dryRun(options), options.format);
+  }
+  const { runs, gaps } = await (await import('../../experiment/bench.ts')).bench(options);
+  if (gaps.length) process.exitCode = 1;
+  if (runs.length) await reporter(runs, gaps);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('bench')
+    .description('download, extract, train and evaluate, then print the table')
+    .option('--model <name|file...>', "these models' default recipes, or with --suite a part of the suite", list)
+    .option('--seeds <n,...>', "the seeds (default: the suite's, or 42,2024,666)", seedList);
+  addReportOptions(addTrainingOptions(command))
+    .option('--shard <i/n>', 'do only the i-th of n parts of the grid; `report` merges their folders', shard)
+    .option('--keep-weights', 'keep the trained weights in the paper suites too')
+    .option('--dry-run', 'say what would be downloaded, computed and trained')
+    .action(run);
+}
