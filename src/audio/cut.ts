@@ -1,5 +1,6 @@
 import { total } from '../base/lists.ts';
-import { BadRecording, decode, SLACK_SECONDS } from './decode.ts';
+import { SLACK_SECONDS } from './cut-off.ts';
+import { BadRecording, decode } from './decode.ts';
 
 /** Far longer than any sentence. A clip is held in memory whole. */
 export const LONGEST_CLIP_SECONDS = 1200;

@@ -1,12 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { errorCode, InputError } from '../base/errors.ts';
+import { range } from '../base/lists.ts';
+import { isCutOff, statedSeconds } from './cut-off.ts';
 import { FfmpegRefused, runFfmpeg, startFfmpeg } from './ffmpeg.ts';
+
+export { SLACK_SECONDS } from './cut-off.ts';
 
 /** Raised whenever the same file would give other samples. */
 export const DECODER_VERSION = 1;
-
-/** Encoders pad and aligners round, so stated times may overshoot the samples by this much. */
-export const SLACK_SECONDS = 0.3;
 
 /** A recording that is missing, empty, unreadable or cut off. */
 export class BadRecording extends InputError {
@@ -18,28 +19,15 @@ export class BadRecording extends InputError {
   }
 }
 
-/**
- * The mean of the channels, resampled. The filter has the shape of librosa's default, soxr HQ, which not every ffmpeg
- * includes. Mixing comes first, or ffmpeg would resample every channel.
- */
+/** The mean of as many channels as there are. ffmpeg's own mix is louder, and fails on unusual layouts. */
+const MIX = `aformat=sample_fmts=fltp,pan=mono|c0<c${range(32).join('+c')}`;
+/** The shape of librosa's default filter, soxr HQ, which not every ffmpeg includes. */
+const LOW_PASS = 'filter_size=184:cutoff=0.9568:kaiser_beta=13';
+/** Times are a player's: a sound track that starts late, or has gaps, is filled with silence. */
+const KEEP_TIME = 'first_pts=0:min_comp=0.2';
+
 export function monoOptions(input: number, rate: number): string[] {
-  const mix = 'aresample=rematrix_maxval=1,aformat=sample_fmts=flt:channel_layouts=mono';
-  const resample = `aresample=${rate}:filter_size=184:cutoff=0.9568:kaiser_beta=13`;
-  return ['-map', `${input}:a:0`, '-af', `${mix},${resample}`, '-f', 'f32le'];
-}
-
-function statedSeconds(log: string): number | null {
-  const time = /\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(log);
-  return time && Number(time[1]) * 3600 + Number(time[2]) * 60 + Number(time[3]);
-}
-
-/** Whether the file promises more sound than the `seconds` it held. ffmpeg itself ends well on such files. */
-export function isCutOff(log: string, seconds: number): boolean {
-  // A WAV file that is shorter than its header says is given an estimate; one written to a pipe says nothing.
-  if (/Estimating duration/.test(log)) return /\[wav @.*Packet corrupt/.test(log) && !/Ignoring maximum/.test(log);
-  // A picture may outlast its sound.
-  const isFilm = /Stream #.*Video:(?!.*attached pic)/.test(log);
-  return (statedSeconds(log) ?? 0) > seconds + SLACK_SECONDS && (!isFilm || /\[error\]/.test(log));
+  return ['-map', `${input}:a:0`, '-af', `${MIX},aresample=${rate}:${LOW_PASS}:${KEEP_TIME}`, '-f', 'f32le'];
 }
 
 async function requireContent(recording: string): Promise<void> {
@@ -72,7 +60,7 @@ export async function* decode(recording: string, rate: number): AsyncGenerator<F
     }
     const log = await ffmpeg.log.catch(blame(recording));
     if (samples === 0) throw new BadRecording(recording, 'holds no sound');
-    if (isCutOff(log, samples / rate)) {
+    if (await isCutOff(recording, log, samples / rate)) {
       throw new BadRecording(recording, `is cut off after ${(samples / rate).toFixed(2)} s`);
     }
   } finally {
@@ -85,7 +73,7 @@ export async function duration(recording: string): Promise<number> {
   await requireContent(recording);
   const options = ['-map', '0:a:0', '-t', '0', '-f', 'null'];
   const log = await runFfmpeg({ inputs: [recording], outputs: [{ options }] }).catch(blame(recording));
-  const stated = /Estimating duration/.test(log) ? null : statedSeconds(log);
+  const stated = statedSeconds(log);
   if (stated !== null) return stated;
   const rate = 16_000;
   let samples = 0;

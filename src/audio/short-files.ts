@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isCutOff, monoOptions } from './decode.ts';
+import { isCutOff } from './cut-off.ts';
+import { monoOptions } from './decode.ts';
 import { FfmpegRefused, runFfmpeg } from './ffmpeg.ts';
 
 const SHORT_FILE_BYTES = 4_000_000;
@@ -33,13 +34,14 @@ export async function decodeShortFiles(
     const log = await runFfmpeg({ inputs: recordings, outputs });
     const headers = log.split(/^\[info\] Input #\d+/m).slice(1);
     // Complaints do not say which input they are about.
-    if (/\[error\]|Packet corrupt/.test(log) || headers.length !== recordings.length) return decoded;
+    if (/\[error\]/.test(log) || headers.length !== recordings.length) return decoded;
     for (const [i, recording] of recordings.entries()) {
       const samples = new Float32Array(new Uint8Array(await readFile(outputs[i].path)).buffer);
       const seconds = samples.length / rate;
       // An estimate is announced before its own header, and so at the end of the one before.
       const header = headers[i].replace(/Estimating duration/g, '');
-      if (seconds > 0 && seconds < SHORT_SECONDS - 1 && !isCutOff(header, seconds)) decoded.set(recording, samples);
+      const isWhole = seconds > 0 && seconds < SHORT_SECONDS - 1 && !(await isCutOff(recording, header, seconds));
+      if (isWhole) decoded.set(recording, samples);
     }
   } catch (error) {
     if (!(error instanceof FfmpegRefused)) throw error;

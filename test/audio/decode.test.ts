@@ -38,15 +38,26 @@ test.each([8000, 48000])('stereo at %i Hz becomes the mean of its channels, with
   expect(samples.subarray(500, 7500)).toBeAllClose(expected.subarray(500, 7500), 1e-3);
 });
 
+test('nine channels in no known layout are mixed too', async () => {
+  const samples = await samplesOf(synthesise('array.wav', 'aevalsrc=0.9|0|0|0|0|0|0|0|0:s=16000:d=0.1'));
+  expect(samples).toBeAllClose(new Float32Array(1600).fill(0.1), 1e-4);
+});
+
+test('a sound track that starts late keeps the times of its film', async () => {
+  const film = 'aevalsrc=0.5:s=16000:d=1,asetpts=PTS+1/TB[out0];color=s=16x16:d=2[out1]';
+  const samples = await samplesOf(synthesise('late.mkv', film, '-c:a', 'flac', '-c:v', 'mpeg4'));
+  expect([samples.length, samples[15_000], samples[17_000]]).toBeAllClose([32_000, 0, 0.5], 1e-3);
+});
+
 test('a film gives its sound, even when the picture outlasts it', async () => {
   const path = synthesise('film.mkv', 'sine=d=1[out0];color=s=16x16:d=3[out1]', '-c:a', 'flac', '-c:v', 'mpeg4');
   expect((await samplesOf(path)).length).toBe(16000);
 });
 
-test.each(['wav', 'flac', 'mp3'])(
+test.each(['wav', 'flac', 'mp3', 'opus', 'webm'])(
   'half of a %s file is cut off, but serves the spans that it holds',
   async (format) => {
-    const path = synthesise(`noise.${format}`, 'anoisesrc=d=4:r=16000:seed=1');
+    const path = synthesise(`noise.${format}`, 'anoisesrc=d=4.5:r=16000:seed=1');
     const bytes = readFileSync(path);
     writeFileSync(path, bytes.subarray(0, bytes.length >> 1));
     const spans = [

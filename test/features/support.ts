@@ -5,8 +5,9 @@ import { writeWav } from '../../src/audio/write.ts';
 import { Random } from '../../src/base/random.ts';
 import { audioFields, audioSource } from '../../src/features/settings.ts';
 import { scratch } from '../support/folders.ts';
+import { CPU } from '../support/graphs.ts';
 
-export const CPU = { device: 'cpu', threads: 1 };
+export { CPU };
 
 export const said = (id, text) => ({ id, text, speaker: null, spans: [], place: null });
 

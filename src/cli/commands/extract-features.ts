@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { ExtractRequest } from '../../features/extract.ts';
-import { addBenchmarkOptions, deviceOption, list, mapping, threadsOption } from '../options.ts';
+import type { ExtractRequest } from '../../experiment/extract.ts';
+import { addBenchmarkOptions, deviceOption, list, threadsOption } from '../options.ts';
+import { settings } from '../recipe-options.ts';
 
 interface Options extends ExtractRequest {
   dryRun?: boolean;
@@ -10,30 +11,26 @@ interface Options extends ExtractRequest {
 }
 
 async function run(options: Options): Promise<void> {
-  const { extractFeatures, planFeatures } = await import('../../features/extract.ts');
+  const { extractFeatures, planFeatures } = await import('../../experiment/extract.ts');
   const { formatBytes } = await import('../../base/log.ts');
   const { plainTable } = await import('../../report/table.ts');
   const { terminalTables } = await import('../../report/formats/terminal.ts');
-  const print = (data: unknown, ...table: Parameters<typeof plainTable>): void => {
-    const json = `${JSON.stringify(data, null, 2)}\n`;
-    process.stdout.write(options.format === 'json' ? json : terminalTables([plainTable(...table)], false));
-  };
+  const { resolveDevice } = await import('../../runtime/device.ts');
 
-  if (options.dryRun) {
-    const pending = await planFeatures(options);
-    const rows = pending.map(({ action, what, bytes }) => [
-      action,
-      what,
-      bytes === null ? 'unknown' : formatBytes(bytes),
-    ]);
-    return print(pending, rows.length ? 'To do' : 'Nothing to download or compute', ['action', 'what', 'size'], rows);
-  }
-  const extracted = await extractFeatures(options, { device: 'cpu', threads: options.jobs });
+  if (options.output) (await import('../../report/output.ts')).checkOutput(options.output, []);
+  if (options.dryRun) return (await import('../pending.ts')).printPending(await planFeatures(options), options.format);
+  // The spectral set never leaves the CPU.
+  const needsNoDevice = options.device === 'auto' && options.features.every((name) => name === 'mfcc');
+  const device = needsNoDevice ? 'cpu' : await resolveDevice(options.device);
+  const extracted = await extractFeatures(options, { device, threads: options.jobs });
   const rows = extracted.map(({ features, revision, utterances, frames, width }) => {
     return [features, ...[utterances, frames, width].map(String), formatBytes(4 * frames * width), revision ?? ''];
   });
   const title = `Features of ${options.dataset}${options.output ? `, written to ${options.output}` : ''}`;
-  print(extracted, title, ['features', 'utterances', 'frames', 'width', 'size', 'revision'], rows);
+  const table = plainTable(title, ['features', 'utterances', 'frames', 'width', 'size', 'revision'], rows);
+  process.stdout.write(
+    options.format === 'json' ? `${JSON.stringify(extracted, null, 2)}\n` : terminalTables([table], false),
+  );
 }
 
 export function register(program: Command): void {
@@ -44,7 +41,7 @@ export function register(program: Command): void {
       'mfcc, wav2vec2, hubert, wavlm, bert, roberta, a hub name or a folder',
       list,
     )
-    .option('--set <key=value...>', 'a setting, such as text_layer=8 or audio_stride=5', mapping)
+    .option('--set <key=value...>', 'a setting, such as text_layer=8 or audio_stride=5', settings)
     .option('--output <file>', 'also write a .safetensors file, keyed by utterance id')
     .option('--force', 'let --output replace a file that mamkit did not write')
     .option('--dry-run', 'say what would be downloaded and computed, and its size')

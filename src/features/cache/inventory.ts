@@ -2,6 +2,7 @@ import { lstat, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { total } from '../../base/lists.ts';
+import { DATASETS } from '../../corpora/catalogue.ts';
 import { homePath } from '../../store/environment.ts';
 import { DESCRIPTION_FILE, FEATURES_FOLDER, revisionIn } from './entries.ts';
 import { namesIn } from './shards.ts';
@@ -30,15 +31,19 @@ async function describeFeatures(name: string): Promise<string> {
   }
 }
 
-/** Only names that mamkit gives are listed, so that nothing else in the folder is ever removed. */
-const KINDS: readonly { folder: string; pattern: RegExp; describe(name: string): Promise<string> | string }[] = [
+interface Kind {
+  readonly folder: string;
+  /** Only names that mamkit gives are listed, so that nothing else in the folder is ever removed. */
+  readonly pattern: RegExp;
+  describe(name: string): Promise<string> | string;
+}
+
+const DOWNLOAD_NAMES = ['[a-z0-9.-]+\\.(com|org|co|it|edu)', 'archive\\.partial-\\w+', ...DATASETS];
+
+const KINDS: readonly Kind[] = [
   { folder: FEATURES_FOLDER, pattern: /^[0-9a-f]{16}$/, describe: describeFeatures },
   { folder: 'vectors', pattern: /^glove\.6B\./, describe: () => 'word vectors' },
-  {
-    folder: 'downloads',
-    pattern: /^[a-z0-9-]+(\.[a-z0-9-]+)*\.(com|org|co|it|edu)$/,
-    describe: () => 'downloaded files',
-  },
+  { folder: 'downloads', pattern: new RegExp(`^(${DOWNLOAD_NAMES.join('|')})$`), describe: () => 'downloaded files' },
 ];
 const NOTES = { parsed: 'corpora in a form that loads faster', fingerprints: 'remembered hashes of files' };
 

@@ -1,19 +1,16 @@
-import { existsSync } from 'node:fs';
-import { parse } from 'yaml';
+import { existsSync, realpathSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError, unknownChoice } from '../base/errors.ts';
-import { total, unique } from '../base/lists.ts';
+import { mapValues, total, unique } from '../base/lists.ts';
 import { VERSION } from '../base/package.ts';
 import { describeDataset } from '../corpora/catalogue.ts';
 import { loadBenchmark, loadCorpus, pendingDownloads } from '../corpora/load.ts';
 import { readExamples } from '../corpora/own/rows.ts';
 import { withAudio } from '../corpora/presence.ts';
 import type { BenchmarkRequest, Example, Utterance } from '../corpora/types.ts';
-import type { Compute } from '../runtime/device.ts';
-import { Safetensors } from '../store/safetensors.ts';
-import { revisionIn } from './cache/entries.ts';
-import type { DefinedSource } from './cache/extractor.ts';
-import { AUDIO, requireAudio, TEXT } from './content.ts';
+import { revisionIn } from '../features/cache/entries.ts';
+import type { DefinedSource } from '../features/cache/extractor.ts';
+import { AUDIO, requireAudio, TEXT } from '../features/content.ts';
 import {
   AUDIO_FEATURES,
   audioFields,
@@ -24,9 +21,13 @@ import {
   textFields,
   textKind,
   textSource,
-} from './settings.ts';
-import type { Pending } from './source.ts';
-import { writeFeatures } from './supplied.ts';
+} from '../features/settings.ts';
+import type { Pending } from '../features/source.ts';
+import { writeFeatures } from '../features/supplied.ts';
+import type { Compute } from '../runtime/device.ts';
+import { Safetensors } from '../store/safetensors.ts';
+import type { Fields } from '../training/learner.ts';
+import { readValue, resolveSettings } from './settings.ts';
 
 export interface ExtractRequest extends Omit<BenchmarkRequest, 'speakerTags' | 'audioMargins'> {
   /** Short names, Hugging Face names or checkpoint folders. */
@@ -58,14 +59,14 @@ const SETTINGS = z.object({
 type Settings = z.output<typeof SETTINGS>;
 
 function parseSettings(given: Readonly<Record<string, string>> = {}): Settings {
-  const keys = Object.keys(SETTINGS.shape);
-  const unknown = Object.keys(given).find((key) => !keys.includes(key));
-  if (unknown) throw unknownChoice('setting', unknown, keys);
-  const values = Object.entries(given).map(([key, text]) => [key, /^-?\w+$/.test(text) ? parse(text) : text]);
-  const { data, error } = SETTINGS.safeParse(Object.fromEntries(values));
-  if (data) return data;
-  const [{ path, message }] = error.issues;
-  throw new InputError(`--set ${String(path[0])}=${given[String(path[0])]}: ${message}`);
+  const fields: Fields = SETTINGS.shape;
+  const values = mapValues(given, (text, key) => (Object.hasOwn(fields, key) ? readValue(fields[key], text) : text));
+  return resolveSettings('extract-features', fields, values) as Settings;
+}
+
+function appliesTo(key: string, name: string, { content }: DefinedSource): boolean {
+  if (content === TEXT) return /^(text|speaker)_/.test(key);
+  return (name === 'mfcc' ? /^(mfcc_|audio_mean|audio_margins)/ : /^audio_/).test(key);
 }
 
 async function sourceOf(name: string, settings: Settings): Promise<DefinedSource> {
@@ -117,7 +118,10 @@ async function resolve(request: ExtractRequest): Promise<{ sources: DefinedSourc
   checkOutput(request);
   const settings = parseSettings(request.set);
   await describeDataset(request.dataset);
-  const sources = await Promise.all(unique(request.features).map((name) => sourceOf(name, settings)));
+  const names = unique(request.features);
+  const sources = await Promise.all(names.map((name) => sourceOf(name, settings)));
+  const idle = Object.keys(request.set ?? {}).find((key) => !names.some((name, i) => appliesTo(key, name, sources[i])));
+  if (idle) throw new InputError(`${idle} has no effect on ${names.join(' or ')}; leave it out`);
   const { dataset, task, protocol, columns, limit, withAudioOnly } = request;
   const { speaker_tags: speakerTags, audio_margins: audioMargins } = settings;
   return { sources, corpus: { dataset, task, protocol, columns, limit, withAudioOnly, speakerTags, audioMargins } };
@@ -151,13 +155,16 @@ export async function extractFeatures(request: ExtractRequest, compute: Compute)
   if (sources.some(({ content }) => content === TEXT) && utterances.every(({ text }) => !text)) {
     throw new InputError(`${request.dataset} has no text; choose audio features, or name its text with --columns`);
   }
+  const { output } = request;
   const extracted: Extracted[] = [];
   for (const source of sources) {
     const [label, version] = [await source.label(), await source.version()];
     const features = await source.open(utterances, compute);
     try {
       const metadata = { mamkit: VERSION, features: label, version: JSON.stringify(version) };
-      if (request.output) await writeFeatures(request.output, features, utterances, metadata);
+      // A link to a larger disk is followed, not replaced.
+      if (output)
+        await writeFeatures(existsSync(output) ? realpathSync(output) : output, features, utterances, metadata);
       const [frames, { width }] = [total(utterances.map(features.frames)), features];
       extracted.push({ features: label, revision: revisionIn(version), utterances: utterances.length, frames, width });
     } finally {
