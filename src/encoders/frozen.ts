@@ -3,7 +3,9 @@ import { InputError } from '../base/errors.ts';
 import { type HostTensor, hostTensor } from '../base/host-tensor.ts';
 import { mapValues } from '../base/lists.ts';
 import { toOnnx } from '../graph/onnx.ts';
+import { logSoftmax } from '../graph/ops.ts';
 import { input, type Tensor } from '../graph/tensor.ts';
+import { linear } from '../nn/layers.ts';
 import { Scope } from '../nn/scope.ts';
 import { layoutOf } from '../nn/sequence.ts';
 import type { Compute } from '../runtime/device.ts';
@@ -35,6 +37,12 @@ export interface TextEncoder {
 export interface SpeechEncoder {
   /** Takes mono samples at 16 kHz. Even an empty clip has one frame. */
   encode(waveforms: readonly Float32Array[]): Promise<States[]>;
+  close(): Promise<void>;
+}
+
+/** Encodes one clip, whole. */
+export interface ClipEncoder {
+  encode(waveform: Float32Array): Promise<States>;
   close(): Promise<void>;
 }
 
@@ -101,12 +109,11 @@ export async function openTextEncoder(checkpoint: Checkpoint, options: EncoderOp
   };
 }
 
-/** Encodes a clip whole. `head` turns the hidden states into something else, such as CTC scores. */
-export async function openClipEncoder(
+async function openClipEncoder(
   checkpoint: Checkpoint,
   options: EncoderOptions,
   head: (scope: Scope, states: Tensor) => Tensor = (_, states) => states,
-): Promise<{ encode(waveform: Float32Array): Promise<States>; close(): Promise<void> }> {
+): Promise<ClipEncoder> {
   const speech = asSpeech(checkpoint);
   const layer = checkLayer(checkpoint, options.layer);
   const preprocess = await openPreprocessor(speech);
@@ -119,6 +126,13 @@ export async function openClipEncoder(
       (await session.run({ waveform: hostTensor('float32', preprocess(waveform)) })).states as States,
     close: () => session.close(),
   };
+}
+
+/** Gives each frame's log-probabilities of the `symbols` symbols of a checkpoint fine-tuned with CTC. */
+export function openCtcEncoder(checkpoint: Checkpoint, symbols: number, compute: Compute): Promise<ClipEncoder> {
+  return openClipEncoder(checkpoint, { compute }, (scope, states) =>
+    logSoftmax(linear(scope.at('lm_head'), states, symbols)),
+  );
 }
 
 /** Attention's cost grows with the square of the length. The benchmarks' longest clip has 76.5 s. */

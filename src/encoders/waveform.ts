@@ -53,6 +53,8 @@ export interface Window {
   /** Its frames from `from` up to `to` are kept. */
   readonly from: number;
   readonly to: number;
+  /** How many of the recording's samples have been read. */
+  readonly end: number;
 }
 
 /** Overlapping windows whose kept frames are, together, exactly the frames of the whole recording. */
@@ -64,20 +66,22 @@ export async function* windows(
   let from = 0;
   let held: Float32Array[] = [];
   let length = 0;
+  let end = 0;
   const needed = (): number => (from + KEPT_FRAMES + CONTEXT_FRAMES - 1) * hop + window;
   for await (const block of blocks) {
     held.push(block);
     length += block.length;
+    end += block.length;
     if (length < needed()) continue;
     let samples = joinSamples(held);
     while (samples.length >= needed()) {
-      yield { samples: samples.subarray(0, needed()), from, to: from + KEPT_FRAMES };
+      yield { samples: samples.subarray(0, needed()), from, to: from + KEPT_FRAMES, end };
       samples = samples.subarray((from + KEPT_FRAMES - CONTEXT_FRAMES) * hop);
       from = CONTEXT_FRAMES;
     }
     [held, length] = [[samples], samples.length];
   }
-  yield { samples: joinSamples(held), from, to: Infinity };
+  yield { samples: joinSamples(held), from, to: Infinity, end };
 }
 
 /** The kept rows of what the encoder made of a window. */

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { align } from '../align/align.ts';
+import { writeClips } from '../align/clips.ts';
+import { checkTimes } from '../align/corpus.ts';
+import { CHECK_COLUMNS, checkCsv, disagreementsTable, recordingsTable } from '../align/formats/check.ts';
+import { type AlignmentFormat, alignmentFormatOf, formatAlignment } from '../align/formats/index.ts';
+import { checkNothingIsLost } from '../align/overwrite.ts';
+import type { ModelOptions } from '../align/recogniser.ts';
+import { COLUMNS, readTranscript, type TranscriptOptions } from '../align/transcript.ts';
+import { Failure, InputError } from '../base/errors.ts';
+import { inputFiles } from '../corpora/catalogue.ts';
+import { terminalTables } from '../report/formats/terminal.ts';
+import { checkOutput, emit } from '../report/output.ts';
+import { plainTable } from '../report/table.ts';
+import { resolveDevice } from '../runtime/device.ts';
+
+export interface AlignCommand extends TranscriptOptions {
+  readonly audio?: string;
+  readonly transcript?: string;
+  readonly dataset?: string;
+  readonly spotCheck?: boolean;
+  readonly output?: string;
+  readonly format?: AlignmentFormat;
+  readonly clips?: string;
+  readonly force?: boolean;
+  readonly model: string;
+  readonly device: string;
+  readonly jobs: number;
+}
+
+async function alignRecording(options: AlignCommand & ModelOptions): Promise<void> {
+  const { audio, transcript, output, clips, force } = options;
+  if (!audio || !transcript) throw new InputError('give --audio and --transcript, or --dataset');
+  const format = options.format ?? alignmentFormatOf(output);
+  if (output) checkOutput(output, [audio, transcript]);
+  if (clips) checkOutput(join(clips, 'clip.wav'), []);
+  if (output && format === 'csv' && !force) {
+    await checkNothingIsLost(output, [...COLUMNS, ...(await readTranscript(transcript, options)).otherColumns]);
+  }
+  const alignment = await align({ ...options, audio, transcript });
+  await emit(formatAlignment(alignment, format, output), output);
+  if (clips) await writeClips(alignment, clips);
+}
+
+async function checkCorpus(dataset: string, options: AlignCommand & ModelOptions): Promise<void> {
+  const { output, columns, force } = options;
+  if ((options.format ?? alignmentFormatOf(output)) !== 'csv') throw new InputError('--dataset writes only CSV');
+  if (output) checkOutput(output, await inputFiles({ dataset, columns }));
+  if (output && !force) await checkNothingIsLost(output, CHECK_COLUMNS);
+  const checked = await checkTimes({ ...options, dataset });
+  if (output || options.format) await emit(checkCsv(checked, output), output);
+  if (output || !options.format) {
+    const tables = [...(output || options.spotCheck ? [] : [disagreementsTable(checked)]), recordingsTable(checked)];
+    process.stdout.write(
+      terminalTables(
+        tables.filter(([, , rows]) => rows.length > 0).map((table) => plainTable(...table)),
+        false,
+      ),
+    );
+  }
+  const failed = checked.filter(({ matches }) => !matches).length;
+  if (failed === 0) return;
+  const remedy = options.spotCheck
+    ? 'leave out --spot-check to see where the sentences are'
+    : 'replace them, or use our times';
+  throw new Failure(`${failed} of ${checked.length} recordings do not match the published times; ${remedy}`);
+}
+
+export async function runAlign(command: AlignCommand): Promise<void> {
+  const options = { ...command, compute: { device: await resolveDevice(command.device), threads: command.jobs } };
+  return command.dataset ? checkCorpus(command.dataset, options) : alignRecording(options);
+}

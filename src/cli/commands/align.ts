@@ -1,0 +1,34 @@
+import { type Command, Option } from 'commander';
+import type { AlignCommand } from '../align-actions.ts';
+import { deviceOption, mapping, threadsOption } from '../options.ts';
+
+export function register(program: Command): void {
+  program
+    .command('align')
+    .description("find each sentence of a transcript in a recording, or check a corpus's times")
+    .option('--audio <file>', 'anything that ffmpeg reads')
+    .option('--transcript <file>', 'plain text, or a .csv or .tsv with a text column')
+    .option('--output <file>', '.csv, .json, .vtt or .TextGrid (default: CSV on standard output)')
+    .addOption(new Option('--format <format>', 'instead of by extension').choices(['csv', 'json', 'vtt', 'textgrid']))
+    .option('--clips <dir>', 'also write one WAV file per sentence')
+    .addOption(
+      new Option('--split <how>', 'each line is a sentence, or is split into sentences')
+        .choices(['auto', 'lines', 'sentences'])
+        .default('auto'),
+    )
+    .option('--columns <ours=yours,...>', 'your column names, such as text=speech,speaker=name', mapping)
+    .addOption(
+      new Option('--dataset <name|file>', "compare a corpus's published times with ours").conflicts([
+        'audio',
+        'transcript',
+        'clips',
+        'split',
+      ]),
+    )
+    .addOption(new Option('--spot-check', 'with --dataset: try only ten sentences a recording').conflicts('audio'))
+    .option('--model <name|folder>', 'a CTC checkpoint of the wav2vec 2.0 family', 'wav2vec2')
+    .option('--force', 'let --output replace a CSV that has other columns, such as labels')
+    .addOption(deviceOption())
+    .addOption(threadsOption())
+    .action(async (options: AlignCommand) => (await import('../align-actions.ts')).runAlign(options));
+}
