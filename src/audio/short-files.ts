@@ -33,13 +33,14 @@ export async function decodeShortFiles(
     });
     const log = await runFfmpeg({ inputs: recordings, outputs });
     const headers = log.split(/^\[info\] Input #\d+/m).slice(1);
-    // Complaints do not say which input they are about.
-    if (/\[error\]/.test(log) || headers.length !== recordings.length) return decoded;
+    if (headers.length !== recordings.length) return decoded;
+    // Complaints do not say which input they are about, so each file is judged as if they were its own.
+    const complaints = log.match(/\[error\].*/g)?.join('\n') ?? '';
     for (const [i, recording] of recordings.entries()) {
       const samples = new Float32Array(new Uint8Array(await readFile(outputs[i].path)).buffer);
       const seconds = samples.length / rate;
       // An estimate is announced before its own header, and so at the end of the one before.
-      const header = headers[i].replace(/Estimating duration/g, '');
+      const header = headers[i].replace(/Estimating duration/g, '') + complaints;
       const isWhole = seconds > 0 && seconds < SHORT_SECONDS - 1 && !(await isCutOff(recording, header, seconds));
       if (isWhole) decoded.set(recording, samples);
     }
