@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { hostTensor } from '../../src/base/host-tensor.ts';
+import { allFields, resolveSettings } from '../../src/experiment/settings.ts';
+import { MODELS } from '../../src/models/registry.ts';
+import { readSafetensors } from '../../src/store/safetensors.ts';
+import { frozenChannel } from '../../src/training/channels/frozen.ts';
+import { architectureOf } from '../../src/training/neural.ts';
+import { repository } from './folders.ts';
+
+export const NEURAL_MODELS = MODELS.filter((model) => model.network);
+
+export const modelNamed = (name) => MODELS.find((model) => model.name === name);
+
+export const utterance = (id, text = '') => ({ id: `${id}`, text, speaker: null, spans: [], place: null });
+
+export const example = (label, ...utterances) => ({ id: utterances[0].id, utterances, label, group: null });
+
+/** Features that `sequenceOf` gives for an utterance, without a cache. */
+export function memorySource(sequenceOf, width) {
+  const read = (utterances) => {
+    const values = utterances.flatMap((one) => [...sequenceOf(one).data]);
+    return hostTensor('float32', values, [values.length / width, width]);
+  };
+  return { open: async () => ({ width, frames: (one) => sequenceOf(one).shape[0], read, close() {} }) };
+}
+
+/** A model with the settings among `values` that it has. `sources` replace its features. */
+export function architecture(model, input, values, sources = {}) {
+  const fields = allFields(model, input);
+  const own = Object.fromEntries(Object.entries(values).filter(([key]) => key in fields));
+  const built = architectureOf(model.network, { ...resolveSettings(model.name, fields, own), input });
+  const channels = [...built.channels].map(([name, channel]) => [
+    name,
+    sources[name] ? frozenChannel(sources[name]) : channel,
+  ]);
+  return { ...built, channels: new Map(channels) };
+}
+
+/** The sizes of test/oracles/networks.py. */
+export const SMALL = {
+  head: [5],
+  heads: 2,
+  ffn: 6,
+  blocks: 2,
+  text_lstm: [3, 2],
+  audio_lstm: [3, 2],
+  word_width: 4,
+  min_count: 1,
+};
+
+export const NO_DROPOUT = { dropout: 0, layer_dropout: 0, audio_dropout: 0 };
+
+export const smallSettings = (model) => ({
+  ...SMALL,
+  ...(model.name === 'm-argnet' && { audio_lstm: 2, audio_cnn: [[2, 3]] }),
+});
+
+export function pytorch() {
+  const { tensors, metadata } = readSafetensors(join(repository, 'test/oracles/expected/networks.safetensors'));
+  const under = (prefix) =>
+    Object.fromEntries(
+      Object.entries(tensors).flatMap(([name, x]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), x]] : [])),
+    );
+  return { ...JSON.parse(metadata.inputs), under };
+}
