@@ -47,6 +47,10 @@ async function readCsvFolds(path: string): Promise<FoldPlan[]> {
     if (empty) throw rowError(table, row, `the ${empty} is empty; fill it in`);
   }
   const folds = groupBy(table.rows, ({ values }) => plainNumber(values.fold) || '0');
+  const [odd] = [...folds].find(([name]) => !/^\d+$/.test(name))?.[1] ?? [];
+  if (odd && [...folds.keys()].filter((name) => /^\d+$/.test(name)).length > folds.size / 2) {
+    throw rowError(table, odd, `the fold "${odd.values.fold}" is not a whole number like the others; correct it`);
+  }
   checkFoldCount(path, folds.size);
   return [...folds].map(([name, rows]) => {
     const plan = emptyPlan(name);

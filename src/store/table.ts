@@ -45,7 +45,7 @@ export function rowError({ path }: { path: string }, { number }: { number: numbe
 /** Equal for names that differ only in case, or in spaces, hyphens and underscores between words. */
 export function looseName(name: string): string {
   return name
-    .normalize()
+    .normalize('NFKC')
     .trim()
     .toLowerCase()
     .replace(/(?<=[\p{L}\p{N}])[\s_-]+(?=[\p{L}\p{N}])/gu, '_');

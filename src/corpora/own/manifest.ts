@@ -10,7 +10,7 @@ import { partNamed } from './spelling.ts';
 export const UNNAMED_TASK = 'custom';
 
 // YAML reads 0 and true as a number and a boolean; to us they are labels like any other.
-const word = z.union([z.string().min(1), z.number(), z.boolean()]).transform(String);
+const word = z.union([z.string().min(1), z.number(), z.boolean()], 'write a word or a number').transform(String);
 const words = z.union([z.array(word), word.transform((one) => [one])]);
 
 const taskFields = {

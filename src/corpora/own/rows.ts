@@ -1,31 +1,17 @@
 import { dirname } from 'node:path';
 import { InputError } from '../../base/errors.ts';
-import { groupBy, unique } from '../../base/lists.ts';
-import { parseDecimal, parseSeconds } from '../../store/cells.ts';
+import { groupBy } from '../../base/lists.ts';
+import { parseDecimal } from '../../store/cells.ts';
 import { missingColumn, type Row, readTable, rowError, type Table } from '../../store/table.ts';
 import { makeDocument } from '../documents.ts';
-import type { Example, InputMode, Part, Span, Utterance } from '../types.ts';
-import { locateRecordings } from './audio-paths.ts';
+import type { Example, InputMode, Part, Utterance } from '../types.ts';
+import { COLUMNS, type Column, SIDES, type Side } from './columns.ts';
+import { spanReader } from './spans.ts';
 import { commonestSpellings, partNamed } from './spelling.ts';
 
+export { COLUMNS };
+
 const LONGEST_TEXT = 100_000;
-const REMEDY = 'check the audio column, or set audio_root in a manifest';
-
-const SIDES = [
-  { text: 'text', audio: 'audio', start: 'start', end: 'end', speaker: 'speaker' },
-  { text: 'text_b', audio: 'audio_b', start: 'start_b', end: 'end_b', speaker: 'speaker_b' },
-] as const;
-
-type Side = (typeof SIDES)[number];
-export type Column = 'id' | 'label' | 'group' | 'position' | 'split' | Side[keyof Side];
-export const COLUMNS: readonly Column[] = [
-  'id',
-  'label',
-  'group',
-  'position',
-  'split',
-  ...SIDES.flatMap(Object.values),
-];
 
 /** A row of a user's corpus, before its label is understood. */
 export interface Entry {
@@ -41,42 +27,6 @@ export interface SourceTable {
   readonly table: Table<Column>;
   /** Set where the manifest gives one file per split. */
   readonly part: Part | null;
-}
-
-const clipsIn = (cell: string): string[] => (cell ? cell.split('|').map((item) => item.trim()) : []);
-
-/** Returns a reader of one side's spans in any row of the table. */
-function spanReader(table: Table<Column>, root: string): (row: Row<Column>, side: Side) => Span[] {
-  const cells = table.rows.flatMap(({ values }) => SIDES.map((side) => ({ values, side })));
-  const recordings = locateRecordings(unique(cells.flatMap(({ values, side }) => clipsIn(values[side.audio]))), root);
-  const timed = new Set(
-    cells
-      .filter(({ values, side }) => values[side.start] || values[side.end])
-      .map(({ values, side }) => values[side.audio]),
-  );
-  return (row, side) => {
-    const clips = clipsIn(row.values[side.audio]);
-    if (clips.includes('')) throw rowError(table, row, `${side.audio} has an empty path beside a "|"; remove it`);
-    const [starts, ends] = [side.start, side.end].map((name) =>
-      clipsIn(row.values[name]).map((text) => {
-        const seconds = parseSeconds(text);
-        if (seconds === null) throw rowError(table, row, `${name} "${text}" is not a time; write 62.5 or 1:02.5`);
-        return seconds;
-      }),
-    );
-    const count = Math.max(clips.length, starts.length, ends.length);
-    // A row without times, in a recording that other rows cut up, is one that `align` could not place.
-    if (clips.length === 0 || (starts.length + ends.length === 0 && timed.has(row.values[side.audio]))) return [];
-    if ((clips.length > 1 && clips.length < count) || [starts, ends].some(({ length }) => length && length < count)) {
-      throw rowError(table, row, `${side.audio}, ${side.start} and ${side.end} must list the same number of clips`);
-    }
-    return Array.from({ length: count }, (_, i) => {
-      const [start, end] = [starts[i] ?? 0, ends[i] ?? null];
-      if (end !== null && end < start)
-        throw rowError(table, row, `${side.end} ${end} is before ${side.start} ${start}`);
-      return { recording: recordings.get(clips[i] ?? clips[0]) as string, start, end, remedy: REMEDY };
-    });
-  };
 }
 
 /** Ids are text. A file without them numbers its rows from 1. */

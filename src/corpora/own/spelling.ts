@@ -20,7 +20,7 @@ export function plainNumber(text: string): string {
 
 /** Equal for all spellings of one label, speaker or group. */
 export function spellingKey(text: string): string {
-  return looseName(plainNumber(text));
+  return looseName(plainNumber(text.replace(/(?<=\p{L})\.$/u, '')));
 }
 
 /** Maps each of the values to the commonest spelling of it. */

@@ -1,0 +1,18 @@
+/** The columns of an example's utterance, and of the second one in a pair. */
+export const SIDES = [
+  { text: 'text', audio: 'audio', start: 'start', end: 'end', speaker: 'speaker' },
+  { text: 'text_b', audio: 'audio_b', start: 'start_b', end: 'end_b', speaker: 'speaker_b' },
+] as const;
+
+export type Side = (typeof SIDES)[number];
+
+export type Column = 'id' | 'label' | 'group' | 'position' | 'split' | Side[keyof Side];
+
+export const COLUMNS: readonly Column[] = [
+  'id',
+  'label',
+  'group',
+  'position',
+  'split',
+  ...SIDES.flatMap(Object.values),
+];
