@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { Unavailable } from '../base/errors.ts';
 import { note } from '../base/log.ts';
 import { mismatch, type Pin } from './checksum.ts';
-import { homePath } from './environment.ts';
+import { homePath, isOffline } from './environment.ts';
 import { copyContent, readStart } from './files.ts';
 import { produce } from './produce.ts';
 import { fileSize, transfer } from './transfer.ts';
@@ -83,7 +83,7 @@ export async function download(file: Download): Promise<string> {
   const destination = downloadPath(file);
   const label = file.label ?? basename(destination);
   return produce(destination, async (folder) => {
-    if (!file.silent) note(`fetching ${label}`);
+    if (!file.silent && !isOffline()) note(`fetching ${label}`);
     const path = join(folder, 'data');
     const causes = new Set<string>();
     for (const location of locations(file)) {

@@ -10,6 +10,7 @@ const FIRST_PAUSE_SECONDS = 0.25;
 const LONGEST_PAUSE_SECONDS = 300;
 const SILENCE_MILLISECONDS = 60_000;
 const MOST_REDIRECTS = 10;
+const GIVEN_UP_MILLISECONDS = 300_000;
 
 /** A failure that another attempt may not meet. */
 export class Transient extends Unavailable {
@@ -17,6 +18,8 @@ export class Transient extends Unavailable {
   retryAfterSeconds = 0;
   /** An attempt that got further than any before it does not count against the retries. */
   madeProgress = false;
+  /** The origin or URL that is at fault. */
+  subject = '';
 }
 
 export interface RequestOptions {
@@ -36,7 +39,12 @@ export interface Reply {
 
 let dispatcher: Dispatcher | undefined;
 
+/** Every cell of a grid asks for the same files; only the first should sit through the retries. */
+const givenUp = new Map<string, { until: number; error: Unavailable }>();
+
 async function send(url: URL, method: string, headers: Record<string, string>): Promise<Reply> {
+  const known = givenUp.get(url.origin) ?? givenUp.get(url.href);
+  if (known && known.until > Date.now()) throw known.error;
   const undici = await import('undici');
   try {
     dispatcher ??= new undici.EnvHttpProxyAgent({
@@ -52,8 +60,9 @@ async function send(url: URL, method: string, headers: Record<string, string>): 
     const reply = await undici.request(url, { dispatcher, method, headers });
     return { status: reply.statusCode, header: (name) => reply.headers[name]?.toString(), body: reply.body };
   } catch (error) {
-    const Kind = errorCode(error) === 'ENOTFOUND' ? Unavailable : Transient;
-    throw new Kind(`cannot reach ${url.host} (${errorCode(error) ?? explain(error)})`);
+    const message = `cannot reach ${url.host} (${errorCode(error) ?? explain(error)})`;
+    if (errorCode(error) === 'ENOTFOUND') throw new Unavailable(message);
+    throw Object.assign(new Transient(message), { subject: url.origin });
   }
 }
 
@@ -78,6 +87,7 @@ export async function request(address: string, options: RequestOptions = {}): Pr
       await reply.body.dump();
       const busy = new Transient(`${url.host} answered ${reply.status}`);
       busy.retryAfterSeconds = secondsToWait(reply.header('retry-after'));
+      busy.subject = url.href;
       throw busy;
     }
     const location = reply.header('location');
@@ -101,7 +111,11 @@ export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
     } catch (error) {
       if (!(error instanceof Transient)) throw error;
       if (error.madeProgress) failures = 0;
-      if (failures === RETRIES) throw new Unavailable(`${error.message}, ${RETRIES + 1} times`);
+      if (failures === RETRIES) {
+        const final = new Unavailable(`${error.message}, ${RETRIES + 1} times`);
+        givenUp.set(error.subject, { until: Date.now() + GIVEN_UP_MILLISECONDS, error: final });
+        throw final;
+      }
       const seconds = Math.max(error.retryAfterSeconds, FIRST_PAUSE_SECONDS * 2 ** failures);
       const wait = `${Math.ceil(seconds)} s`;
       if (seconds > LONGEST_PAUSE_SECONDS) throw new Unavailable(`${error.message} and asks for a wait of ${wait}`);

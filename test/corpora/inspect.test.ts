@@ -61,7 +61,19 @@ test('an export of pairs serves as a folds file', async () => {
 
 test('download shows the licence, and offline names the remedy', async () => {
   const { code, stdout, stderr } = await mamkit(['download', '--dataset', 'm-arg', '--offline', '--quiet']);
-  expect(stdout).toMatch(/Licence: .*research, education and evaluation only.*\nCite: Mestre/);
+  expect(stdout).toMatch(/Licence: .*research, education and evaluation only.*\n {2}Cite: Mestre/);
   expect(stderr).toMatch(/^error: cannot download https:.*--offline.*--from PATH`\n$/);
   expect(code).toBe(1);
+});
+
+test('download --suite covers every task, and fails on weights that it cannot get', async () => {
+  const ready = await mamkit(['download', '--dataset', 'demo', '--suite', 'quick', '--offline']);
+  expect([ready.code, ready.stdout]).toEqual([0, expect.stringMatching(/quick: [1-9]\d+ cells have all/)]);
+  const suite = written({ 'mine.yaml': 'recipes:\n  linear: { model: linear }\n  bert: { model: bert }\n' });
+  const env = { HF_HOME: scratch(), HF_HUB_CACHE: scratch() };
+  const lacking = await mamkit(['download', '--dataset', 'demo', '--suite', suite, '--offline', '--quiet'], { env });
+  expect([lacking.code, lacking.stderr]).toEqual([
+    1,
+    expect.stringMatching(/^error: 5 of 10 cells cannot run: .*bert.*\n$/),
+  ]);
 });

@@ -122,8 +122,14 @@ describe('refuses in one line, and keeps nothing of', () => {
     ['404', (_, response) => response.writeHead(404).end(), /answered 404; try again/],
     ['a wait of a day', (_, response) => response.writeHead(429, { 'retry-after': '86400' }).end(), /wait of 86400 s/],
     ['endless redirects', (_, response) => response.writeHead(301, { location: '/' }).end(), /redirects without end/],
-    ['a server that stays down', (_, response) => response.writeHead(503).end(), /answered 503, 5 times/],
   ])('%s', async (_, answer, message) => expectRefused(pinned(await serve(answer)), message));
+
+  test('a server that stays down, which is not asked again', async () => {
+    const server = await serve((_, response) => response.writeHead(503).end());
+    await expectRefused(pinned(server), /answered 503, 5 times/);
+    await expectRefused(pinned(server), /answered 503, 5 times/);
+    expect(server.requests).toHaveLength(5);
+  });
 
   test('a web page served as data, even without a pin', async () => {
     const server = await serve((_, response) => response.end('\n<!DOCTYPE html><title>Sign in</title>'));
