@@ -1,36 +1,38 @@
 import { InputError } from '../base/errors.ts';
 import { Random } from '../base/random.ts';
-import type { Example, Utterance } from '../corpora/types.ts';
+import { neighbours } from '../corpora/documents.ts';
+import type { Example, Place, Utterance } from '../corpora/types.ts';
 import type { Prediction } from '../evaluation/prediction.ts';
 import type { CellDescription } from '../results/description.ts';
 import type { Modality, Predictor } from '../training/learner.ts';
 
 export type Ablation = NonNullable<CellDescription['ablation']>;
 
+/** The most neighbours that the `context` setting can ask for. */
+const REACH = 16;
+
 /** `kept` with the text or the audio of `donor`. */
 function mixed(kept: Utterance, donor: Utterance, modality: Modality): Utterance {
   const taken = modality === 'text' ? { text: donor.text } : { spans: donor.spans };
-  return { ...kept, ...taken, id: `${kept.id} with ${modality} of ${donor.id}` };
+  const lender = { text: kept.id, audio: kept.id, [modality]: donor.id };
+  return { ...kept, ...taken, id: `${kept.id} with the ${modality} of ${donor.id}`, lender };
 }
 
-/** A model that reads context must meet the donor's modality there too, offset for offset. */
+/** A model that reads context must meet the donor's modality there too, neighbour for neighbour. */
 function mixedInContext(kept: Utterance, donor: Utterance, modality: Modality): Utterance {
-  const [here, there] = [kept.place, donor.place];
-  const utterance = mixed(kept, donor, modality);
-  if (!here || !there) return utterance;
-  const [own, others] = [here.document.utterances, there.document.utterances];
-  const neighbour = (position: number): Utterance => {
-    const borrowed = others.at((there.position + position - here.position) % others.length) as Utterance;
-    return { ...mixed(own[position], borrowed, modality), place: { document, position } };
+  const centre = mixed(kept, donor, modality);
+  return {
+    ...centre,
+    // On demand, since most models never look.
+    get place(): Place | null {
+      if (!kept.place) return null;
+      const [own, lent] = [neighbours(kept, REACH), neighbours(donor, REACH)];
+      const before = own.before.map((near, i) => mixed(near, lent.before.at(i - own.before.length) ?? donor, modality));
+      const after = own.after.map((near, i) => mixed(near, lent.after[i] ?? donor, modality));
+      const document = { id: kept.place.document.id, utterances: [...before, centre, ...after] };
+      return { document, position: before.length };
+    },
   };
-  // Built on demand: a copy of the document for each example would grow with the square of its length.
-  const isPosition = (key: string | symbol): boolean => key !== 'length' && Object.hasOwn(own, key);
-  const utterances = new Proxy<Utterance[]>([], {
-    get: (_, key, proxy) => (isPosition(key) ? neighbour(Number(key)) : Reflect.get(own, key, proxy)),
-    has: (_, key) => key in own,
-  });
-  const document = { id: here.document.id, utterances };
-  return { ...utterance, place: { document, position: here.position } };
 }
 
 /** Each example gets one modality from another: a random cycle through them, so that none keeps its own. */

@@ -1,10 +1,10 @@
 import { InputError, unknownChoice } from '../base/errors.ts';
-import { hashJson } from '../base/hash.ts';
+import { hashJson, type Json } from '../base/hash.ts';
 import { unique } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import { holm, pairedTest } from '../evaluation/intervals.ts';
 import { metricName } from '../evaluation/metrics.ts';
-import { type CellDescription, EXTERNAL } from '../results/description.ts';
+import { type CellDescription, EXTERNAL, originOf } from '../results/description.ts';
 import { evidenceOf, isBaseline, unitOf } from './cells.ts';
 import { type Column, type Row, sortedBy } from './columns.ts';
 import { paperOf } from './published.ts';
@@ -58,12 +58,23 @@ export function requestedComparisons(columns: readonly Column[], names: readonly
   return comparisons;
 }
 
-/** Settings that change what the model knows of the text. With any of them different, a gain is not the audio's. */
-const TEXT_SETTINGS = /^(text_features|text_layer|fine_tune|speaker_tags|context.*)$/;
-
-function textSide({ model, settings }: CellDescription): string {
-  const entries = Object.entries(settings).filter(([key, value]) => TEXT_SETTINGS.test(key) && value);
-  return hashJson(Object.fromEntries([['text_features', model], ...entries]));
+/** What a model knows of the text. With any of it different, a gain is not the audio's. */
+function textSide({ model, settings, changes }: CellDescription): string {
+  const { text_features = model, text_layer = -1, fine_tune, fine_tune_modality, speaker_tags, context } = settings;
+  const isFrozen = fine_tune_modality === 'audio' || /^(scratch$|glove\.)/.test(String(text_features));
+  const members = (settings.average_with ?? []) as readonly Readonly<Record<string, Json>>[];
+  const readers = members
+    .filter(({ input }) => input !== 'audio')
+    .map((member) => member.text_features ?? member.model);
+  return hashJson([
+    text_features,
+    text_layer,
+    (!isFrozen && fine_tune) || 0,
+    Boolean(speaker_tags),
+    context || 0,
+    readers,
+    originOf({ changes }),
+  ]);
 }
 
 /** Among the text-only rows with the same text encoder, the one most like `row`. Scores play no part. */

@@ -1,6 +1,7 @@
-import { extname } from 'node:path';
+import { extname, join } from 'node:path';
 import { InputError, unknownChoice } from '../base/errors.ts';
 import { unique } from '../base/lists.ts';
+import { PREDICTION_FILES, RUN_FILE } from '../results/folder.ts';
 import { type Run, SPLITS } from '../results/schema.ts';
 import { csvReport } from './formats/csv.ts';
 import { latexTables } from './formats/latex.ts';
@@ -46,7 +47,7 @@ export interface ReportOptions extends GateOptions {
   /** The command's other inputs, which `output` must not replace. */
   readonly dataset?: string;
   readonly protocol?: string;
-  readonly predictions?: string;
+  readonly predictions?: readonly string[];
   readonly suite?: string;
 }
 
@@ -65,6 +66,18 @@ function formatOf({ format, output }: ReportOptions): Format {
   return chosen;
 }
 
+/** The runs' own files, and the users' corpora that they were made from, as far as those are on this machine. */
+async function filesBehind(runs: readonly Run[]): Promise<string[]> {
+  const { inputFiles } = await import('../corpora/catalogue.ts');
+  const requests = new Map(runs.map(({ request }) => [`${request.dataset} ${request.protocol}`, request]));
+  const corpora = Array.from(requests.values(), (request) => inputFiles(request).catch(() => [request.dataset]));
+  const names = [RUN_FILE, ...Object.values(PREDICTION_FILES)];
+  return [
+    ...(await Promise.all(corpora)).flat(),
+    ...runs.flatMap(({ folder }) => names.map((name) => join(folder, name))),
+  ];
+}
+
 /** Checks every option, so that a mistake costs no training. */
 export async function prepareReport(options: ReportOptions): Promise<Reporter> {
   const { output, compare } = options;
@@ -74,12 +87,12 @@ export async function prepareReport(options: ReportOptions): Promise<Reporter> {
   if (compare && (compare.length < 2 || unique(compare).length < compare.length)) {
     throw new InputError('--compare needs the names of two or more different rows, such as --compare linear bilstm');
   }
-  const { dataset, protocol, predictions, suite, baseline } = options;
-  if (output !== undefined) checkOutput(output, [dataset, protocol, predictions, suite, baseline]);
+  const { dataset, protocol, predictions = [], suite, baseline } = options;
+  if (output !== undefined) checkOutput(output, [dataset, protocol, ...predictions, suite, baseline]);
   const applyGates = await prepareGates(options, split);
 
   return async (runs, gaps = []) => {
-    if (output !== undefined) checkOutput(output, unique(runs.map(({ request }) => request.dataset)));
+    if (output !== undefined) checkOutput(output, await filesBehind(runs));
     const summary = summarise(runs, { split, compare, gaps });
     const styled = output === undefined && process.stdout.isTTY === true && process.stdout.hasColors();
     await emit(await render(summary, format, styled), output);

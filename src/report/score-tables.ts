@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../base/lists.ts';
 import { metricName, metricTitle } from '../evaluation/metrics.ts';
+import { originOf } from '../results/description.ts';
 import { isBaseline } from './cells.ts';
 import { type Column, GROUPS, groupOf, rowOrder, sortedBy } from './columns.ts';
 import { publishedNote } from './published.ts';
@@ -9,7 +10,7 @@ import { counted, decimal, type Entry, type Table, withSpread } from './table.ts
 
 /** A row's name, with what the name does not tell. */
 export function rowLabel({ name, recipe, text_features, audio_features }: CellReport): string {
-  const words = text_features === 'scratch' ? 'word vectors from scratch' : null;
+  const words = text_features === 'scratch' ? 'from scratch' : null;
   const audio = audio_features && !recipe.includes(audio_features) && !name.includes(`=${audio_features}`);
   const details = [words, audio && audio_features].filter(Boolean);
   return details.length ? `${name} (${details.join(', ')})` : name;
@@ -23,9 +24,11 @@ function spreadText(cell: CellReport, { mean, std }: Scores['headline']): string
   return withSpread(mean, cell.seeds.length > 1 ? std : null);
 }
 
-/** The best of each input mode, as printed, among the rows that cover every fold and have both their inputs. */
+/** The best of each input mode, as printed, among the rows that were trained here and scored whole. */
 function bestOf(cells: readonly CellReport[]): Set<CellReport> {
-  const rivals = cells.filter((cell) => cell.scores && cell.every_fold && !cell.ablation && !isBaseline(cell));
+  const rivals = cells.filter(
+    (cell) => cell.scores && cell.every_fold && !cell.ablation && !originOf(cell) && !isBaseline(cell),
+  );
   const printed = (cell: CellReport): number => Number(decimal(cell.scores?.headline.mean ?? 0));
   const winners = [...groupBy(rivals, ({ input }) => input).values()].flatMap((group) => {
     const best = Math.max(...group.map(printed));
@@ -55,6 +58,8 @@ function flagNotes(cells: readonly CellReport[], floor: string): string[] {
   return [
     cells.some(({ scores }) => scores && !scores.beats_floor) && `† Does not beat the best constant answer${floor}.`,
     cells.some(lacksRuns) && '‡ Runs are missing.',
+    cells.some((cell) => cell.text_features === 'scratch') &&
+      'From scratch: its word vectors are learned from the training data alone, with no GloVe.',
   ].filter((line) => line !== false);
 }
 

@@ -4,6 +4,13 @@ import type { InputMode, Metric } from '../corpora/types.ts';
 /** The model of a cell whose predictions came from an outside system. */
 export const EXTERNAL = 'external';
 
+/** How the change begins that says where a transferred model came from. */
+export const TRAINED_ON = 'trained on';
+
+export function originOf({ changes }: Pick<CellDescription, 'changes'>): string | undefined {
+  return changes.find((change) => change.startsWith(TRAINED_ON));
+}
+
 /** Everything that decides one number of a table. Runs are averaged only when their cells are equal. */
 export interface CellDescription {
   readonly dataset: string;

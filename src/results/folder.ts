@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hashJson } from '../base/hash.ts';
-import type { RunDescription } from './description.ts';
+import { originOf, type RunDescription } from './description.ts';
 import type { Split } from './schema.ts';
 
 export const RUN_FILE = 'run.json';
@@ -24,7 +24,11 @@ function slug(text: string): string {
 export function runFolder(resultsDir: string, description: RunDescription): string {
   const { cell, seed, fold } = description;
   const ablation = cell.ablation ? `-${cell.ablation.method}-${cell.ablation.modality}` : '';
-  const words = [slug(cell.dataset), slug(cell.task), slug(cell.recipe) + ablation];
+  const words = [
+    slug(cell.dataset),
+    slug(cell.task),
+    slug(cell.recipe) + (originOf(cell) ? '-transfer' : '') + ablation,
+  ];
   if (seed !== null) words.push(`seed-${seed}`);
   words.push(slug(fold), hashJson(description).slice(0, 12));
   return join(resultsDir, words.filter(Boolean).join('_'));

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import type { Example } from '../corpora/types.ts';
 import type { Prediction } from '../evaluation/prediction.ts';
-import { formatCsv } from '../store/csv.ts';
+import { formatCsv, parseCsv } from '../store/csv.ts';
+import { readText } from '../store/files.ts';
+import { PREDICTION_FILES } from './folder.ts';
 
 /** Seven digits hold a float32. */
 export function rounded(score: number): number {
@@ -24,4 +27,10 @@ export function predictionsCsv(
     ...classes.map((_, k) => (predictions[i].scores.length ? rounded(predictions[i].scores[k]) : '')),
   ]);
   return formatCsv([['id', 'label', 'prediction', ...classes.map(scoreColumn)], ...rows]);
+}
+
+/** The test predictions in a run's folder. */
+export async function readPredictions(folder: string, classes: readonly string[]): Promise<Prediction[]> {
+  const [, ...rows] = parseCsv(await readText(join(folder, PREDICTION_FILES.test)));
+  return rows.map(([, , answer, ...scores]) => ({ label: classes.indexOf(answer), scores: scores.map(Number) }));
 }

@@ -110,9 +110,7 @@ test('absent classes and unlabelled test rows are stated', async () => {
 test('a published score stands beside the metric that it really is', async () => {
   const runs = await runsOf({ ...MM_USED, settings: { text_features: 'scratch' } });
   const lines = (await render(summarise(runs), 'md')).split('\n').map((line) => line.split(' | '));
-  const [header, row] = ['| Model', '| bilstm (word vectors from scratch)'].map((first) =>
-    lines.find(([cell]) => cell === first),
-  );
+  const [header, row] = ['| Model', '| bilstm (from scratch)'].map((first) => lines.find(([cell]) => cell === first));
   const after = (metric) => [header, row].map((cells) => cells[header.indexOf(metric) + 1]);
   expect(after('macro F1')).toEqual(['published 2022 macro F1', '0.672']);
   expect(after('accuracy')).toEqual(['published 2024 accuracy', '0.811 ± 0.004']);

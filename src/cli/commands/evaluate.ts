@@ -1,0 +1,47 @@
+import { type Command, Option } from 'commander';
+import { InputError } from '../../base/errors.ts';
+import type { EvaluateRequest } from '../../experiment/evaluate.ts';
+import type { OutsideSystem } from '../../experiment/evaluate-predictions.ts';
+import type { ReportOptions } from '../../report/index.ts';
+import { addBenchmarkOptions, deviceOption, mapping, resultsOption } from '../options.ts';
+import { addReportOptions } from '../report-options.ts';
+
+type Options = EvaluateRequest & ReportOptions & OutsideSystem & { readonly results: string };
+
+async function run(folders: string[], options: Options, command: Command): Promise<void> {
+  const { predictions, name, input, byPosition } = options;
+  if (Boolean(predictions) === folders.length > 0) {
+    throw new InputError("give either a run's folder, or --dataset with --predictions FILE");
+  }
+  if (!predictions && (name || input || byPosition))
+    throw new InputError('--name, --input and --by-position need --predictions');
+  const reporter = await (await import('../../report/index.ts')).prepareReport(options);
+  if (predictions) {
+    const { evaluatePredictions } = await import('../../experiment/evaluate-predictions.ts');
+    return reporter(await evaluatePredictions(options));
+  }
+  const { evaluate } = await import('../../experiment/evaluate.ts');
+  const results = command.getOptionValueSource('results') === 'cli' ? options.results : undefined;
+  await reporter(await evaluate(folders, { ...options, results }));
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('evaluate')
+    .description("score trained runs again, ablated or on other data; or score an outside system's predictions")
+    .argument('[runs...]', "runs' folders");
+  addBenchmarkOptions(command)
+    .addOption(new Option('--ablate <modality>', 'take text or audio away at test time').conflicts('predictions'))
+    .addOption(
+      new Option('--method <method>', 'how to ablate: zero or shuffle (default: both)').conflicts('predictions'),
+    )
+    .option('--predictions <files...>', "an outside system's CSV with id and prediction, or one for each of its seeds")
+    .option('--name <name>', "the outside system's row in tables (default: the file's name)")
+    .option('--input <mode>', 'what the outside system reads (default: text)')
+    .option('--by-position', 'match predictions to the test examples by their order, not by id')
+    .option('--labels <answer=class,...>', "the dataset's class for each answer, such as 0=premise,1=claim", mapping)
+    .addOption(resultsOption().default('mamkit-results', 'that of the run, else mamkit-results'))
+    .addOption(deviceOption())
+    .option('--force', 'evaluate again even where the result is stored');
+  addReportOptions(command).action(run);
+}

@@ -1,0 +1,145 @@
+import { resolve } from 'node:path';
+import { explain, Failure, InputError, unknownChoice } from '../base/errors.ts';
+import { hashJson } from '../base/hash.ts';
+import { total } from '../base/lists.ts';
+import { warn } from '../base/log.ts';
+import { describeDataset, resolveRequest } from '../corpora/catalogue.ts';
+import { isLabelled } from '../corpora/folds.ts';
+import { loadCorpus } from '../corpora/load.ts';
+import { spellingKey } from '../corpora/own/spelling.ts';
+import type { Benchmark, BenchmarkRequest, Example } from '../corpora/types.ts';
+import { type CellDescription, TRAINED_ON } from '../results/description.ts';
+import type { Run } from '../results/schema.ts';
+import type { FinishedRun } from '../results/write.ts';
+import type { Predictor } from '../training/learner.ts';
+import { describeCell, type Loader, openCell } from './cell.ts';
+import { classFinder } from './evaluate-answers.ts';
+import { checkOwnFeatures, checkReadable, recipeOfRun } from './trained.ts';
+
+/** Below this share, what recurs is stock phrases such as "Thank you." */
+const NOTABLE_OVERLAP = 0.02;
+
+/** A fold to try a trained model on. */
+export type Trial = Pick<FinishedRun, 'description' | 'request' | 'fold' | 'trainCounts'>;
+
+export interface Transfer {
+  /** One for each fold of the other dataset. */
+  readonly trials: readonly Trial[];
+  /** The model, answering with that dataset's classes. */
+  adapt(trained: Predictor): Predictor;
+}
+
+type Labels = Readonly<Record<string, string>>;
+
+/** Other data for a trained run: its own task where they have it, read with its own speaker tags and margins. */
+export async function requestFor(
+  source: Run,
+  given: Partial<BenchmarkRequest>,
+): Promise<BenchmarkRequest & { task: string }> {
+  const isOwn = resolve(String(given.dataset)) === resolve(source.request.dataset);
+  const { dataset, protocol, columns = isOwn ? source.request.columns : undefined, limit, withAudioOnly } = given;
+  const { speakerTags, audioMargins } = source.request;
+  const { tasks } = await describeDataset(String(dataset));
+  const own = source.description.cell.task;
+  const task = given.task ?? (isOwn || tasks.some(({ name }) => name === own) ? own : undefined);
+  return resolveRequest({ dataset, task, protocol, columns, limit, withAudioOnly, speakerTags, audioMargins });
+}
+
+/** The corpus's own folds. One that is too small for them, or is only a test set, is scored whole. */
+async function targetOf(request: BenchmarkRequest & { task: string }, load: Loader): Promise<Benchmark> {
+  try {
+    return await load(request);
+  } catch (error) {
+    if (!(error instanceof InputError) || request.protocol || request.limit || request.withAudioOnly) throw error;
+    const { classes, metric, inputs, context, marks, examples } = await loadCorpus(request);
+    const folds = [{ name: 'all', repeat: 0, train: [], validation: [], test: examples.filter(isLabelled) }];
+    const { name: dataset } = await describeDataset(request.dataset);
+    const data = { classes, metric, inputs, context, marks, examples };
+    return { ...data, dataset, task: request.task, protocol: 'all-examples', pooled: false, folds };
+  }
+}
+
+/** The target's class for each of the source's. A target that merely lacks some classes gains them. */
+function matchClasses(
+  source: readonly string[],
+  target: Benchmark,
+  labels: Labels = {},
+): { classes: string[]; mapping: number[] } {
+  const stranger = Object.keys(labels).find((name) => !source.map(spellingKey).includes(spellingKey(name)));
+  if (stranger !== undefined) throw unknownChoice('class before "=" in --labels', stranger, source);
+  const find = classFinder(target.classes, labels);
+  const unmatched = source.filter((name) => find(name) === undefined);
+  if (unmatched.length && target.classes.some((_, k) => !source.some((name) => find(name) === k))) {
+    const remedy = `map the first to the second with --labels ${unmatched.map((name) => `${name}=CLASS`).join(',')}`;
+    throw new InputError(
+      `the run answers ${source.join(', ')}, and ${target.dataset} has ${target.classes.join(', ')}; ${remedy}`,
+    );
+  }
+  const classes = [...target.classes, ...unmatched];
+  return { classes, mapping: source.map((name) => find(name) ?? classes.lastIndexOf(name)) };
+}
+
+function mapped(values: readonly number[], mapping: readonly number[], classes: readonly string[]): number[] {
+  return classes.map((_, k) => total(values.filter((_, own) => mapping[own] === k)));
+}
+
+function contentOf({ utterances }: Example): string {
+  return JSON.stringify(utterances.map(({ text, spans }) => text.trim().toLowerCase() || spans));
+}
+
+/** A mark for the table when the model has met the test examples before. */
+async function overlapMarks(source: Run, target: Benchmark, load: Loader): Promise<string[]> {
+  const own = await load(source.request).catch((error) => {
+    if (!(error instanceof Failure)) throw error;
+    warn(`warning: the run's own data cannot be read, so test examples may be among them: ${explain(error)}`);
+  });
+  const fold = own?.folds.find(({ name }) => name === source.description.fold);
+  if (!fold) return ['overlap unknown'];
+  const seen = new Set([...fold.train, ...fold.validation].map(contentOf));
+  const tested = target.folds.flatMap(({ test }) => test);
+  const share = tested.filter((example) => seen.has(contentOf(example))).length / tested.length;
+  return share < NOTABLE_OVERLAP ? [] : [`${Math.round(100 * share)}% seen in training`];
+}
+
+/** `null` when the request names the very benchmark that the run was trained on. */
+export async function transferOf(
+  source: Run,
+  given: Partial<BenchmarkRequest> & { readonly labels?: Labels },
+  load: Loader,
+): Promise<Transfer | null> {
+  const { cell: own, seed, fold: ownFold } = source.description;
+  const request = await requestFor(source, given);
+  checkOwnFeatures(source, request.dataset);
+  const found = await targetOf(request, load);
+  checkReadable(
+    source,
+    found.folds.flatMap(({ test }) => test),
+    found.dataset,
+  );
+  const { classes, mapping } = matchClasses(own.classes, found, given.labels);
+  const target = { ...found, classes };
+  const described = await describeCell(await openCell(request, recipeOfRun(source), async () => target));
+  if (!given.labels && hashJson(described) === hashJson(own)) return null;
+  const fold = own.folds.length > 1 ? ownFold : '';
+  const origin = [TRAINED_ON, own.dataset, own.task, fold, ...own.marks].filter(Boolean).join(' ');
+  const cell: CellDescription = {
+    ...described,
+    changes: [...own.changes, origin, ...(await overlapMarks(source, target, load))],
+    inputs: { source: hashJson([own, ownFold]), mapping, target: described.inputs },
+  };
+  const adapt = (trained: Predictor): Predictor => ({
+    ...trained,
+    predict: async (examples, zeroed) =>
+      (await trained.predict(examples, zeroed)).map(({ label, scores }) => ({
+        label: mapping[label],
+        scores: mapped(scores, mapping, classes),
+      })),
+  });
+  const trials = target.folds.map((each) => ({
+    description: { cell, seed, fold: each.name },
+    request,
+    fold: each,
+    trainCounts: each.train.length ? undefined : mapped(source.train_counts, mapping, classes),
+  }));
+  return { trials, adapt };
+}

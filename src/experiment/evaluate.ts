@@ -1,0 +1,124 @@
+import { dirname, resolve } from 'node:path';
+import { Failure, InputError, unknownChoice } from '../base/errors.ts';
+import { hashJson } from '../base/hash.ts';
+import { unique } from '../base/lists.ts';
+import { note } from '../base/log.ts';
+import type { BenchmarkRequest, Fold } from '../corpora/types.ts';
+import { isComplete, runFolder } from '../results/folder.ts';
+import { readPredictions } from '../results/predictions.ts';
+import { readRun } from '../results/read.ts';
+import type { Run } from '../results/schema.ts';
+import { writeRun } from '../results/write.ts';
+import { type Device, resolveDevice } from '../runtime/device.ts';
+import type { Predictor } from '../training/learner.ts';
+import { type Ablation, checkAblation, predictAblated } from './ablate.ts';
+import { benchmarkLoader, describeCell, type Loader, openCell } from './cell.ts';
+import { type Trial, transferOf } from './evaluate-transfer.ts';
+import { openTrained, recipeOfRun } from './trained.ts';
+
+/** Other processors round differently. */
+const SCORE_TOLERANCE = 1e-3;
+const MODALITIES = ['text', 'audio'] as const;
+const METHODS = ['zero', 'shuffle'] as const;
+
+export interface EvaluateRequest extends Partial<BenchmarkRequest> {
+  /** `text` or `audio`. */
+  readonly ablate?: string;
+  /** `zero` or `shuffle`; by default both. */
+  readonly method?: string;
+  /** For another dataset: the run's classes mapped to that dataset's. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Where new runs go. By default, beside the run. */
+  readonly results?: string;
+  readonly device?: string;
+  readonly force?: boolean;
+}
+
+function ablationsOf({ ablate, method }: EvaluateRequest): Ablation[] {
+  if (ablate === undefined && method === undefined) return [];
+  if (ablate === undefined) throw new InputError('--method needs --ablate text or --ablate audio');
+  const modality = MODALITIES.find((name) => name === ablate);
+  if (!modality) throw unknownChoice('modality for --ablate', ablate, MODALITIES);
+  const methods = METHODS.filter((name) => name === (method ?? name));
+  if (!methods.length) throw unknownChoice('--method', String(method), METHODS);
+  return methods.map((each) => ({ modality, method: each }));
+}
+
+/** The fold that a run was made on, once it is certain that nothing in it has changed. */
+async function ownFold(run: Run, load: Loader): Promise<Fold> {
+  const { description, request, folder } = run;
+  const { cell } = description;
+  const opened = await openCell(request, recipeOfRun(run), load);
+  const { examples, classes, inputs } = await describeCell(opened);
+  if (hashJson([examples, classes, inputs]) !== hashJson([cell.examples, cell.classes, cell.inputs])) {
+    const remedy = `train it again, or add --dataset ${request.dataset} to score it on the data as they are now`;
+    throw new InputError(`the data or features have changed since ${folder} was trained; ${remedy}`);
+  }
+  return opened.benchmark.folds.find(({ name }) => name === description.fold) as Fold;
+}
+
+async function checkReproduced({ folder, description }: Run, predictor: Predictor, fold: Fold): Promise<void> {
+  const [stored, fresh] = [await readPredictions(folder, description.cell.classes), await predictor.predict(fold.test)];
+  const gaps = fresh.map(({ scores }, i) =>
+    Math.max(...scores.map((score, k) => Math.abs(score - stored[i]?.scores[k]))),
+  );
+  const differing = fresh.filter(({ label }, i) => label !== stored[i]?.label || !(gaps[i] <= SCORE_TOLERANCE)).length;
+  const largest = gaps.reduce((a, b) => Math.max(a, b), 0).toExponential(1);
+  if (differing || stored.length !== fresh.length) {
+    const cause = `${differing} of ${fresh.length} predictions differ from those in ${folder} (scores by up to ${largest})`;
+    throw new Failure(`${cause}; use the device and versions in its run.json, or train it again with --force`);
+  }
+  note(`reproduced all ${fresh.length} test predictions of ${folder}`);
+}
+
+/** Predicts and stores a trial, unless that was done before. */
+async function stored(
+  predictor: Predictor,
+  trial: Trial,
+  ablation: Ablation | null,
+  options: { results: string; device: string; force?: boolean },
+): Promise<Run> {
+  const { fold, ...rest } = trial;
+  const description = { ...trial.description, cell: { ...trial.description.cell, ablation } };
+  const folder = runFolder(options.results, description);
+  if (isComplete(folder) && !options.force) return readRun(folder);
+  const [{ seed }, began] = [description, performance.now()];
+  const test = await predictAblated(predictor, fold.test, ablation, seed);
+  const validation = fold.validation.length ? await predictAblated(predictor, fold.validation, ablation, seed) : [];
+  const seconds = { predict: (performance.now() - began) / 1000 };
+  const run = { ...rest, description, fold, predictions: { test, validation }, seconds, device: options.device };
+  return readRun(await writeRun(options.results, { ...run, history: [], plannedSeeds: [] }, options));
+}
+
+/**
+ * Runs trained models again: on their own fold, which must give the stored predictions, or on another dataset.
+ * Gives the runs to report; ablated and transferred ones are stored too.
+ */
+export async function evaluate(folders: readonly string[], request: EvaluateRequest = {}): Promise<Run[]> {
+  const ablations = ablationsOf(request);
+  const sources = unique(folders).map(readRun);
+  if (ablations.length) for (const { description } of sources) checkAblation(description.cell);
+  const { dataset, task, protocol, columns, limit, withAudioOnly, labels } = request;
+  if (dataset === undefined && [task, protocol, columns, limit, withAudioOnly, labels].some(Boolean)) {
+    throw new InputError('a run is evaluated on its own data; to choose other data, add --dataset');
+  }
+  const [load, runs] = [benchmarkLoader(), [] as Run[]];
+  let device: Device | undefined;
+  for (const source of sources) {
+    const loadPredictor = await openTrained(source);
+    const transfer = dataset === undefined ? null : await transferOf(source, request, load);
+    const { description } = source;
+    const trials = transfer?.trials ?? [{ description, request: source.request, fold: await ownFold(source, load) }];
+    device ??= await resolveDevice(request.device);
+    const trained = await loadPredictor(device);
+    if (!transfer) await checkReproduced(source, trained, trials[0].fold);
+    const predictor = transfer?.adapt(trained) ?? trained;
+    const options = { results: request.results ?? dirname(resolve(source.folder)), device, force: request.force };
+    for (const trial of trials) {
+      runs.push(transfer ? await stored(predictor, trial, null, options) : source);
+      for (const ablation of ablations) runs.push(await stored(predictor, trial, ablation, options));
+    }
+  }
+  // Only these runs were asked for, so no other seed is missing.
+  return runs.map((run) => ({ ...run, planned_seeds: [] }));
+}

@@ -1,0 +1,131 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { text as readStream } from 'node:stream/consumers';
+import type { AlignOptions } from '../align/align.ts';
+import { InputError } from '../base/errors.ts';
+import { inputFiles } from '../corpora/catalogue.ts';
+import { makeDocument } from '../corpora/documents.ts';
+import { loadCorpus } from '../corpora/load.ts';
+import { readExamples } from '../corpora/own/rows.ts';
+import type { Example, Span, Utterance } from '../corpora/types.ts';
+import { readRun } from '../results/read.ts';
+import type { Run } from '../results/schema.ts';
+import type { Device } from '../runtime/device.ts';
+import { readText } from '../store/files.ts';
+import { capacity } from './capacity.ts';
+import { requestFor } from './evaluate-transfer.ts';
+
+/** What to label: exactly one of `file`, `text`, `audio` and `dataset`, except that one text may come with its clip. */
+export interface Inputs {
+  /** A CSV, a `.txt` with a sentence on each line, or `-` for such lines on standard input. */
+  readonly file?: string;
+  readonly text?: readonly string[];
+  /** The second of each pair. */
+  readonly textB?: readonly string[];
+  /** A clip, or with `transcript` a whole recording. */
+  readonly audio?: string;
+  readonly transcript?: string;
+  /** A corpus, whose test rows are labelled. */
+  readonly dataset?: string;
+  readonly task?: string;
+  readonly columns?: Readonly<Record<string, string>>;
+}
+
+export interface Item extends Example {
+  /** Columns that the output gives beside the text. */
+  readonly details?: Readonly<Record<string, string | number | null>>;
+}
+
+export function hasInputs({ file, text, audio, transcript, dataset }: Inputs): boolean {
+  return [file, text, audio, transcript, dataset].some((given) => given !== undefined);
+}
+
+/** What no output may replace. */
+export async function filesRead(folder: string, { file, audio, transcript, dataset }: Inputs): Promise<string[]> {
+  const { folder: own, request } = readRun(folder);
+  const corpus = dataset === undefined ? [] : await inputFiles({ dataset });
+  const stored = readdirSync(own, { recursive: true, encoding: 'utf8' }).map((name) => join(own, name));
+  return [file, audio, transcript, request.dataset, ...corpus, ...stored].filter((path) => path !== undefined);
+}
+
+export function checkInputs({ file, text, textB, audio, transcript, dataset }: Inputs): void {
+  if (transcript !== undefined && audio === undefined)
+    throw new InputError('--transcript needs its recording; add --audio FILE');
+  if (
+    [file, dataset, transcript, text ?? (transcript ? undefined : audio)].filter((given) => given !== undefined)
+      .length !== 1
+  ) {
+    throw new InputError('give one thing to label: --text, a file, --audio with --transcript, or --dataset');
+  }
+  if (textB && textB.length !== text?.length) throw new InputError('give one --text-b for each --text');
+  if (audio !== undefined && (textB || (text?.length ?? 0) > 1)) {
+    throw new InputError('--audio takes one --text; for more clips, give a CSV with text and audio columns');
+  }
+  if ([...(text ?? []), ...(textB ?? [])].some((one) => !one.trim()))
+    throw new InputError('a --text is empty; give a sentence');
+  if (audio !== undefined && !existsSync(audio)) throw new InputError(`${audio} does not exist; check the path`);
+}
+
+function spoken(id: string, text: string, spans: Span[] = [], speaker: string | null = null): Utterance {
+  return { id, text: text.trim().normalize(), speaker, spans, place: null };
+}
+
+function itemOf(id: string, ...utterances: Utterance[]): Item {
+  return { id, utterances, label: null, group: null };
+}
+
+/** The lines are taken as one speech, for a model that reads context. An id is a line's number. */
+function linesOf(content: string): Item[] {
+  const lines = content.split(/\r\n?|\n/).map((line, i) => spoken(String(i + 1), line));
+  return makeDocument(
+    '',
+    lines.filter(({ text }) => text),
+  ).utterances.map((line) => itemOf(line.id, line));
+}
+
+/** The test rows in their order; without a split, the unlabelled rows. */
+async function testRows(run: Run, inputs: Inputs): Promise<readonly Item[]> {
+  const { examples, split } = await loadCorpus(await requestFor(run, inputs));
+  const tested = new Set(split?.test);
+  const rows = examples.filter(({ id, label }) => (tested.size ? tested.has(id) : label === null));
+  if (rows.length) return rows;
+  throw new InputError(
+    `${inputs.dataset} has no test split and no unlabelled rows; to label every row of a CSV, give it without --dataset`,
+  );
+}
+
+async function alignedSentences(options: AlignOptions): Promise<Item[]> {
+  const { audio: recording, sentences } = await (await import('../align/align.ts')).align(options);
+  const utterances = sentences.map(({ id, text, speaker, start, end }) =>
+    spoken(id, text, start === null ? [] : [{ recording, start, end }], speaker),
+  );
+  return makeDocument('', utterances).utterances.map((utterance, i) => {
+    const { start, end, speaker, status } = sentences[i];
+    return { ...itemOf(utterance.id, utterance), details: { start, end, speaker, status } };
+  });
+}
+
+export async function readItems(run: Run, inputs: Inputs, device: () => Promise<Device>): Promise<readonly Item[]> {
+  const { file, text = [''], textB, audio, transcript, dataset, columns } = inputs;
+  if (dataset !== undefined) return testRows(run, inputs);
+  if (file === '-') return linesOf(await readStream(process.stdin));
+  if (file !== undefined)
+    return extname(file).toLowerCase() === '.txt' ? linesOf(await readText(file)) : readExamples(file, columns);
+  if (audio !== undefined && transcript !== undefined) {
+    if (run.pairs)
+      throw new InputError('this run labels pairs, which a transcript does not give; use a CSV with text_b');
+    return alignedSentences({
+      audio,
+      transcript,
+      columns,
+      compute: { device: await device(), threads: capacity().cores },
+    });
+  }
+  const spans = audio === undefined ? [] : [{ recording: resolve(audio), start: 0, end: null }];
+  return text.map((first, i) => {
+    const id = String(i + 1);
+    return textB
+      ? itemOf(id, spoken(`${id}:a`, first), spoken(`${id}:b`, textB[i]))
+      : itemOf(id, spoken(id, first, spans));
+  });
+}

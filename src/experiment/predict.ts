@@ -1,0 +1,68 @@
+import { InputError, unknownChoice } from '../base/errors.ts';
+import { note } from '../base/log.ts';
+import { rounded, scoreColumn } from '../results/predictions.ts';
+import { readRun } from '../results/read.ts';
+import { type Device, resolveDevice } from '../runtime/device.ts';
+import { checkInputs, type Inputs, readItems } from './predict-inputs.ts';
+import { checkOwnFeatures, checkReadable, needsRecordings, openTrained } from './trained.ts';
+
+export interface PredictRequest extends Inputs {
+  /** The run's classes mapped to the names or numbers to answer with. */
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly device?: string;
+}
+
+/** `id`, `text`, `prediction`, and a probability `score_CLASS` for each class. */
+export type Labelled = Record<string, string | number | null>;
+
+/** Labels new examples with a run's model: one row for each, in their order. */
+export async function predict(folder: string, request: PredictRequest): Promise<Labelled[]> {
+  checkInputs(request);
+  const run = readRun(folder);
+  checkOwnFeatures(run, request.dataset);
+  const { classes } = run.description.cell;
+  const names = new Map(Object.entries(request.labels ?? {}));
+  const stranger = [...names.keys()].find((name) => !classes.includes(name));
+  if (stranger !== undefined) throw unknownChoice('class before "=" in --labels', stranger, classes);
+
+  const loadPredictor = await openTrained(run);
+  let chosen: Promise<Device> | undefined;
+  const device = (): Promise<Device> => (chosen ??= resolveDevice(request.device));
+  const items = await readItems(run, request, device);
+  const source = request.file ?? request.dataset ?? request.transcript ?? 'the input';
+  if (!items.length)
+    throw new InputError(`${source === '-' ? 'standard input' : source} is empty; give a sentence on each line`);
+  // A transcript's sentence that is not in the recording keeps its row, without an answer.
+  const heard =
+    request.transcript && needsRecordings(run) ? items.filter((item) => item.utterances[0].spans.length) : items;
+  if (heard.length < items.length)
+    note(`${items.length - heard.length} sentences are not in the recording, and get no prediction`);
+  checkReadable(run, heard, source);
+  const predictor = await loadPredictor(await device());
+  const answers = new Map((await predictor.predict(heard)).map((answer, i) => [heard[i], answer]));
+
+  return items.map((item) => {
+    const [answer, [first, second]] = [answers.get(item), item.utterances];
+    const name = answer && classes[answer.label];
+    return {
+      id: item.id,
+      ...item.details,
+      text: first.text,
+      ...(second && { text_b: second.text }),
+      prediction: name === undefined ? null : (names.get(name) ?? name),
+      ...Object.fromEntries(classes.map((each, k) => [scoreColumn(each), answer ? rounded(answer.scores[k]) : null])),
+    };
+  });
+}
+
+/** Writes a run's network as a plain ONNX model. */
+export async function exportOnnx(folder: string, path: string): Promise<void> {
+  const run = readRun(folder);
+  const predictor = await (await openTrained(run))('cpu');
+  if (!predictor.exportOnnx) {
+    throw new InputError(
+      `${run.description.cell.recipe} is not a single neural network; export a run of one, such as bilstm`,
+    );
+  }
+  await predictor.exportOnnx(path);
+}

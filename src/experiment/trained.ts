@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../base/errors.ts';
+import { hashJson, type Json } from '../base/hash.ts';
+import type { Example } from '../corpora/types.ts';
+import { isFeatureFile, requireAudio } from '../features/settings.ts';
+import { findModel } from '../models/registry.ts';
+import { EXTERNAL } from '../results/description.ts';
+import { predictorFolder } from '../results/folder.ts';
+import type { Run } from '../results/schema.ts';
+import type { Device } from '../runtime/device.ts';
+import type { Learner, Predictor } from '../training/learner.ts';
+import { learnerOfRun, membersOf, methodOfRun } from './learner.ts';
+import type { Recipe } from './recipes.ts';
+import type { Values } from './settings.ts';
+
+export function recipeOfRun({ description: { cell }, module }: Run): Recipe {
+  const { recipe: name, model, input, settings, changes } = cell;
+  return { name, model: module ?? model, input, settings, changes, seeds: [] };
+}
+
+async function changedModel(run: Run): Promise<string | undefined> {
+  const members = await membersOf(await methodOfRun(run));
+  const models = await Promise.all(members.map(({ model }) => findModel(model)));
+  return models.find(({ name, version }) => run.description.cell.versions[name] !== version)?.name;
+}
+
+/** Weights fit only the features that they were trained on. Word vectors are among the weights, and need no check. */
+async function changedResource({ description }: Run, { resources }: Learner): Promise<string | undefined> {
+  // Under `content`, an identity describes the utterances, which may now be others.
+  const hash = (identity: Json): string =>
+    hashJson(JSON.parse(JSON.stringify(identity, (key, value) => (key === 'content' ? undefined : value))));
+  const known = ((description.cell.inputs as { resources?: Json[] }).resources ?? []).map(hash);
+  for (const resource of resources.filter((each) => !('lookup' in each))) {
+    if (!known.includes(hash(await resource.identify([])))) return 'an encoder, a feature file or the feature code';
+  }
+  return undefined;
+}
+
+/** Features from a user's file are found by id, and in other data the same id is another utterance. */
+export function checkOwnFeatures({ description: { cell }, request }: Run, dataset: string | undefined): void {
+  const file = [cell.settings, ...((cell.settings.average_with ?? []) as Values[])]
+    .flatMap((settings) => [settings.text_features, settings.audio_features])
+    .find((name) => isFeatureFile(String(name)));
+  if (file && (dataset === undefined || resolve(dataset) !== resolve(request.dataset))) {
+    throw new InputError(
+      `${cell.recipe} reads ${file}, which describes only its own corpus; use --dataset ${request.dataset}`,
+    );
+  }
+}
+
+/** Checks that a run's folder holds a model that can still be used, and gives the function that loads it. */
+export async function openTrained(run: Run): Promise<(device: Device) => Promise<Predictor>> {
+  const { cell } = run.description;
+  const folder = predictorFolder(run.folder);
+  if (cell.model === EXTERNAL || cell.ablation || run.provenance.seconds.fit === undefined) {
+    throw new InputError(`${run.folder} holds predictions, not a model; give the folder of a run that was trained`);
+  }
+  if (!existsSync(folder)) {
+    throw new InputError(`${run.folder} kept no weights; repeat its \`bench\` with --keep-weights, or use \`train\``);
+  }
+  const learner = await learnerOfRun(run);
+  const changed = (await changedModel(run)) ?? (await changedResource(run, learner));
+  if (changed)
+    throw new InputError(`${changed} has changed since ${run.folder} was trained; restore it, or train again`);
+  return (device) => learner.load(folder, device);
+}
+
+export function needsRecordings({ description: { cell } }: Run): boolean {
+  return cell.input !== 'text' && !isFeatureFile(String(cell.settings.audio_features));
+}
+
+/** Refuses examples that lack what the run's model reads. `source` names them for the user. */
+export function checkReadable(run: Run, examples: readonly Example[], source: string): void {
+  const { recipe, input } = run.description.cell;
+  if (examples.some(({ utterances }) => utterances.length > 1 !== run.pairs)) {
+    const cause = run.pairs ? 'pairs, and there are single utterances' : 'single utterances, and there are pairs';
+    const remedy = run.pairs
+      ? 'give the second of each pair (text_b, or --text-b)'
+      : 'give one utterance for each example';
+    throw new InputError(`${recipe} was trained on ${cause} in ${source}; ${remedy}`);
+  }
+  const utterances = examples.flatMap((example) => example.utterances);
+  if (input !== 'audio' && utterances.every(({ text }) => !text)) {
+    throw new InputError(`${recipe} reads text, and ${source} has none; give the text too`);
+  }
+  if (!needsRecordings(run)) return;
+  if (utterances.every(({ spans }) => !spans.length)) {
+    throw new InputError(`${recipe} reads audio, and ${source} has none; give the recordings too`);
+  }
+  requireAudio(examples);
+}
