@@ -2,7 +2,7 @@ import type { Json } from '../base/hash.ts';
 import { range } from '../base/lists.ts';
 import type { Utterance } from '../corpora/types.ts';
 import type { Compute } from '../runtime/device.ts';
-import { type ColumnBlock, EMPTY_ROW } from '../solvers/sparse.ts';
+import type { ColumnBlock } from '../solvers/sparse.ts';
 import type { FeatureSource } from './source.ts';
 import { fitVocabulary, type TfidfSettings, tfidf } from './tfidf.ts';
 
@@ -16,15 +16,17 @@ export function tfidfVectorizer(
   settings: TfidfSettings,
 ): Vectorizer<{ terms: readonly string[]; idf: readonly number[] }> {
   return {
-    fit: async (utterances) => fitVocabulary(utterances.map(({ text }) => text).filter(Boolean), settings),
+    fit: async (utterances) =>
+      fitVocabulary(
+        utterances.map(({ text }) => text),
+        settings,
+      ),
     transform: async (vocabulary, utterances) => {
       const row = tfidf(vocabulary, settings);
       return { width: vocabulary.terms.length, rows: utterances.map(({ text }) => row(text)) };
     },
   };
 }
-
-const isAbsent = ({ text, spans }: Utterance): boolean => text === '' && spans.length === 0;
 
 export const STATISTICS = ['mean', 'min', 'max', 'std'] as const;
 
@@ -54,7 +56,7 @@ function describe(pieces: Iterable<Float32Array>, width: number): Record<Statist
 
 /**
  * Statistics over time of each audio feature, as z-scores by the training data, scaled so that the training vectors
- * have this root-mean-square `length`. A missing neighbour is all zeros.
+ * have this root-mean-square `length`.
  */
 export function summaryVectorizer(
   source: FeatureSource,
@@ -64,7 +66,7 @@ export function summaryVectorizer(
   const known = new WeakMap<Utterance, Float32Array>();
 
   async function summarise(utterances: readonly Utterance[], compute: Compute): Promise<void> {
-    const missing = utterances.filter((utterance) => !isAbsent(utterance) && !known.has(utterance));
+    const missing = utterances.filter((utterance) => !known.has(utterance));
     if (missing.length === 0) return;
     const features = await source.open(missing, compute);
     try {
@@ -91,8 +93,8 @@ export function summaryVectorizer(
       await summarise(utterances, compute);
       const columns = range(mean.length);
       const rows = utterances.map((utterance) => {
-        const values = known.get(utterance)?.map((value, j) => (value - mean[j]) * scale[j]);
-        return values ? { columns, values } : EMPTY_ROW;
+        const values = (known.get(utterance) as Float32Array).map((value, j) => (value - mean[j]) * scale[j]);
+        return { columns, values };
       });
       return { width: mean.length, rows };
     },

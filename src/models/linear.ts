@@ -4,15 +4,16 @@ import { argmax } from '../base/lists.ts';
 import { fitLogistic, probabilities } from '../solvers/logistic.ts';
 import { joinColumns } from '../solvers/sparse.ts';
 import type { Model } from '../training/learner.ts';
+import { THRESHOLD_FIELD } from '../training/threshold.ts';
 import { vectorFields, vectorInputs, type WithInputs } from './vector-inputs.ts';
-import { CLASS_WEIGHTS, type Classifier, TUNE_THRESHOLD, vectorLearner } from './vector-learner.ts';
+import { CLASS_WEIGHTS, type Classifier, vectorLearner } from './vector-learner.ts';
 
 const TERMS = { tokenizer: 'words-and-punctuation', ngrams: 2, min_count: 1, log_counts: true } as const;
 
 const FIELDS = {
   c: z.number().positive().default(1).describe('the cost of errors against the L2 penalty'),
   class_weights: CLASS_WEIGHTS,
-  tune_threshold: TUNE_THRESHOLD.default(true),
+  tune_threshold: THRESHOLD_FIELD.default(true),
 };
 
 function logisticRegression(c: number): Classifier {

@@ -9,7 +9,7 @@ import { truncatedSvd } from '../solvers/svd.ts';
 import type { Machines } from '../solvers/svm.ts';
 import type { Model, Prediction } from '../training/learner.ts';
 import { vectorFields, vectorInputs, type WithInputs } from './vector-inputs.ts';
-import { type Blocks, CLASS_WEIGHTS, type Classifier, TUNE_THRESHOLD, vectorLearner } from './vector-learner.ts';
+import { type Blocks, CLASS_WEIGHTS, type Classifier, vectorLearner } from './vector-learner.ts';
 
 /** One gigabyte of float32. */
 const MAX_VALUES = 2 ** 28;
@@ -22,7 +22,6 @@ const FIELDS = {
   gamma: z.number().positive().default(0.5).describe('the narrowness of the rbf kernel'),
   c: z.number().positive().default(1).describe('the cost of errors against the width of the margin'),
   class_weights: CLASS_WEIGHTS,
-  tune_threshold: TUNE_THRESHOLD.default(false),
 };
 
 /** The modalities side by side, each projected on its `basis.N` if it has one. */

@@ -5,17 +5,19 @@ import type { Json } from '../base/hash.ts';
 import type { HostTensors } from '../base/host-tensor.ts';
 import { range, unique } from '../base/lists.ts';
 import type { Example } from '../corpora/types.ts';
-import { tuneThreshold } from '../evaluation/threshold.ts';
 import type { Vectorizer } from '../features/blocks.ts';
 import type { Resource } from '../features/source.ts';
 import type { Compute } from '../runtime/device.ts';
 import { type ColumnBlock, EMPTY_ROW } from '../solvers/sparse.ts';
 import { readSafetensors, writeSafetensors } from '../store/safetensors.ts';
-import type { Learner, Modality, Prediction, Predictor } from '../training/learner.ts';
+import { cuesOf, presentUtterances } from '../training/context.ts';
+import { balancedWeights, type Learner, type Modality, type Prediction, type Predictor } from '../training/learner.ts';
 
 const FILE = 'predictor.safetensors';
+/** Neighbours say less than the utterance itself, so their weights are penalised more. Chosen on validation data. */
+const CONTEXT_SCALE = 0.25;
 
-/** For each modality, one block per utterance slot: text A, text B; audio A, audio B. */
+/** For each modality, one block per utterance slot: text A, text B; audio A, audio B. Context's cues come last. */
 export type Blocks = readonly (readonly ColumnBlock[])[];
 
 /** A method over fixed-width vectors. It meets at least two classes, each with training examples. */
@@ -36,21 +38,18 @@ export const CLASS_WEIGHTS = z
   .default('balanced')
   .describe('balanced gives every class the same total weight');
 
-export const TUNE_THRESHOLD = z.boolean().describe('with two classes, choose the threshold on validation data');
-
 interface State {
   readonly classCount: number;
   /** The classes that training had. */
   readonly seen: readonly number[];
   readonly slots: number;
   readonly vectorizers: readonly Json[];
-  readonly threshold: number | null;
 }
 
 export function vectorLearner(
   { vectorizers, resources }: VectorInputs,
   classifier: Classifier,
-  settings: { readonly class_weights: z.output<typeof CLASS_WEIGHTS>; readonly tune_threshold: boolean },
+  settings: { readonly class_weights: z.output<typeof CLASS_WEIGHTS> },
 ): Learner {
   async function encode(
     state: State,
@@ -64,23 +63,29 @@ export function vectorLearner(
         `this run reads ${state.slots} utterance(s) per example, but example ${odd.id} has ${odd.utterances.length}; use a run of the same kind of task`,
       );
     }
-    const utterances = examples.flatMap((example) => example.utterances);
+    const utterances = unique(presentUtterances(examples));
+    const cues = examples.map(cuesOf);
+    const centres = state.slots - cues[0].length;
     const blocks = [];
     for (const [i, { modality, vectorizer }] of vectorizers.entries()) {
-      const { width, rows } = await vectorizer.transform(
-        state.vectorizers[i],
-        modality === zeroed ? [] : utterances,
-        compute,
-      );
-      const rowsOf = (slot: number): ColumnBlock['rows'] =>
-        examples.map((_, n) => rows[n * state.slots + slot] ?? EMPTY_ROW);
-      blocks.push(range(state.slots).map((slot) => ({ width, rows: rowsOf(slot) })));
+      const read = modality === zeroed ? [] : utterances;
+      const { width, rows } = await vectorizer.transform(state.vectorizers[i], read, compute);
+      const rowOf = new Map(read.map((utterance, n) => [utterance, rows[n]]));
+      const block = (slot: number): ColumnBlock => ({
+        width,
+        rows: examples.map((example) => rowOf.get(example.utterances[slot]) ?? EMPTY_ROW),
+        scale: slot < centres ? 1 : CONTEXT_SCALE,
+      });
+      blocks.push(range(state.slots).map(block));
     }
+    const columns = range(cues[0].length);
+    const rows = cues.map((values) => ({ columns, values }));
+    if (columns.length > 0) blocks.push([{ width: columns.length, rows, scale: CONTEXT_SCALE }]);
     return blocks;
   }
 
   function predictor(state: State, fitted: HostTensors, compute: Compute): Predictor {
-    const { classCount, seen, threshold } = state;
+    const { classCount, seen } = state;
     return {
       predict: async (examples, zeroed) => {
         const answers =
@@ -88,7 +93,7 @@ export function vectorLearner(
             ? await classifier.predict(fitted, await encode(state, examples, compute, zeroed), seen.length)
             : examples.map(() => ({ label: 0, scores: [1] }));
         return answers.map(({ label, scores }) => ({
-          label: seen[threshold === null ? label : Number(scores[1] > threshold)],
+          label: seen[label],
           scores: range(classCount).map((index) => scores[seen.indexOf(index)] ?? 0),
         }));
       },
@@ -99,33 +104,23 @@ export function vectorLearner(
   return {
     resources,
     needs: classifier.needs,
-    fit: async ({ classes, metric, train, validation }, { device }) => {
+    fit: async (problem, { device }) => {
+      const { classes, train } = problem;
       const compute = { device, threads: 1 };
-      const counts = classes.map((_, index) => train.filter(({ label }) => label === index).length);
-      const seen = range(classes.length).filter((index) => counts[index] > 0);
+      const balanced = balancedWeights(problem);
+      const seen = range(classes.length).filter((index) => balanced[index] > 0);
       // An utterance that serves in several pairs is still one text.
-      const utterances = unique(train.flatMap((example) => example.utterances));
+      const utterances = unique(presentUtterances(train));
       const states = [];
       for (const { vectorizer } of vectorizers) states.push(await vectorizer.fit(utterances, compute));
       const slots = train[0].utterances.length;
-      const state: State = { classCount: classes.length, seen, slots, vectorizers: states, threshold: null };
+      const state: State = { classCount: classes.length, seen, slots, vectorizers: states };
       if (seen.length === 1) return { predictor: predictor(state, {}, compute), history: [] };
 
       const labels = train.map(({ label }) => seen.indexOf(label));
-      const balanced = settings.class_weights === 'balanced';
-      const weights = train.map(({ label }) => (balanced ? train.length / (seen.length * counts[label]) : 1));
+      const weights = train.map(({ label }) => (settings.class_weights === 'balanced' ? balanced[label] : 1));
       const fitted = await classifier.fit(await encode(state, train, compute), labels, weights, seen.length);
-      let threshold = null;
-      if (settings.tune_threshold && classes.length === 2) {
-        const scores = (await predictor(state, fitted, compute).predict(validation)).map((answer) => answer.scores[1]);
-        threshold = tuneThreshold(
-          metric,
-          classes,
-          validation.map(({ label }) => label),
-          scores,
-        );
-      }
-      return { predictor: predictor({ ...state, threshold }, fitted, compute), history: [] };
+      return { predictor: predictor(state, fitted, compute), history: [] };
     },
     load: async (folder, device) => {
       const { tensors, metadata } = readSafetensors(join(folder, FILE));

@@ -16,6 +16,8 @@ export interface SparseRow {
 export interface ColumnBlock {
   readonly width: number;
   readonly rows: readonly SparseRow[];
+  /** Multiplies every value. */
+  readonly scale?: number;
 }
 
 export const EMPTY_ROW: SparseRow = { columns: [], values: [] };
@@ -32,8 +34,10 @@ export function joinColumns(blocks: readonly ColumnBlock[]): SparseMatrix {
   let width = 0;
   for (const block of blocks) {
     for (const [i, row] of block.rows.entries()) {
-      values.set(row.values, next[i]);
-      for (let k = 0; k < row.columns.length; k++) columns[next[i]++] = width + row.columns[k];
+      for (let k = 0; k < row.columns.length; k++) {
+        values[next[i]] = row.values[k] * (block.scale ?? 1);
+        columns[next[i]++] = width + row.columns[k];
+      }
     }
     width += block.width;
   }

@@ -3,6 +3,7 @@ import { loadBenchmark } from '../../src/corpora/load.ts';
 import { score } from '../../src/evaluation/metrics.ts';
 import { linear } from '../../src/models/linear.ts';
 import { svm } from '../../src/models/svm.ts';
+import { withThreshold } from '../../src/training/threshold.ts';
 import { realData } from '../support/folders.ts';
 import { fit, labelsOf, learnerOf } from './problems.ts';
 
@@ -17,7 +18,7 @@ test.each([
   ['asd', 0.71],
   ['acc', 0.655],
 ])('linear on MM-USED %s reaches %d', async (task, least) => {
-  expect(await macroF1(learnerOf(linear), task, false)).toBeGreaterThanOrEqual(least);
+  expect(await macroF1(withThreshold(learnerOf(linear)), task, false)).toBeGreaterThanOrEqual(least);
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { Random } from '../../src/base/random.ts';
 import { linear } from '../../src/models/linear.ts';
 import { svm } from '../../src/models/svm.ts';
 import { writeSafetensors } from '../../src/store/safetensors.ts';
+import { withContext } from '../../src/training/context.ts';
 import { scratch } from '../support/folders.ts';
 import { example, fit, labelsOf, learnerOf, SKLEARN, split } from './problems.ts';
 
@@ -31,6 +32,22 @@ describe.each([linear, svm])('$name', (model) => {
     const predictor = await fit(learner, 2, train);
     expect(labelsOf(await predictor.predict(train))).toEqual([0, 1]);
     await expect(predictor.predict([example(2, 0, 'cats')])).rejects.toThrow('example 2 has 1');
+  });
+
+  test('reads the cue of a change of speaker, and a missing neighbour', async () => {
+    const document = { id: 'debate', utterances: [] };
+    const speakers = [...'aabbbabaabbaaab'];
+    document.utterances = speakers.map((speaker, position) => ({
+      ...example(position, 0, 'the same').utterances[0],
+      speaker,
+      place: { document, position },
+    }));
+    const train = document.utterances.map((utterance, i) => ({
+      ...example(i, Number(speakers[i] !== speakers[i - 1])),
+      utterances: [utterance],
+    }));
+    const predictor = await fit(withContext(learnerOf(model, { c: 100 }), { before: 1, after: 0 }), 2, train);
+    expect(labelsOf(await predictor.predict(train))).toEqual(labelsOf(train));
   });
 
   test('never answers a class that training lacks', async () => {
