@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { BenchRequest } from '../../experiment/bench.ts';
 import type { Shard } from '../../experiment/jobs.ts';
+import type { SlurmRequest } from '../../experiment/slurm-bench.ts';
 import type { ReportOptions } from '../../report/index.ts';
 import { list } from '../options.ts';
 import { addTrainingOptions, seedList } from '../recipe-options.ts';
 import { addReportOptions } from '../report-options.ts';
+import { addSlurmOptions, checkSlurmOptions } from '../slurm-options.ts';
 
-type Options = BenchRequest & ReportOptions & { readonly dryRun?: boolean };
+type Options = SlurmRequest & ReportOptions & { readonly executor: string; readonly dryRun?: boolean };
 
 function shard(text: string): Shard {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -15,12 +16,16 @@ function shard(text: string): Shard {
 }
 
 async function run(options: Options): Promise<void> {
+  checkSlurmOptions(options);
   const reporter = await (await import('../../report/index.ts')).prepareReport(options);
   if (options.dryRun) {
     const { dryRun } = await import('../../experiment/dry-run.ts');
     return (await import('../pending.ts')).printPending(await dryRun(options), options.format);
   }
-  const { runs, gaps } = await (await import('../../experiment/bench.ts')).bench(options);
+  const { runs, gaps } =
+    options.executor === 'slurm'
+      ? await (await import('../../experiment/slurm-bench.ts')).benchOnSlurm(options, process.argv.slice(1))
+      : await (await import('../../experiment/bench.ts')).bench(options);
   if (gaps.length) process.exitCode = 1;
   if (runs.length) await reporter(runs, gaps);
 }
@@ -34,6 +39,6 @@ export function register(program: Command): void {
   addReportOptions(addTrainingOptions(command))
     .option('--shard <i/n>', 'do only the i-th of n parts of the grid; `report` merges their folders', shard)
     .option('--keep-weights', 'keep the trained weights in the paper suites too')
-    .option('--dry-run', 'say what would be downloaded, computed and trained')
-    .action(run);
+    .option('--dry-run', 'say what would be downloaded, computed and trained');
+  addSlurmOptions(command).action(run);
 }
