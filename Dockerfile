@@ -25,7 +25,7 @@ RUN apt-get update \
 COPY --from=build /usr/local/bin/node /usr/local/bin/node
 COPY --from=build /opt/mamkit /opt/mamkit
 RUN mamkit doctor --install-cuda
-ENV MAMKIT_HOME=/cache ORT_DISABLE_TELEMETRY=1
+ENV MAMKIT_HOME=/cache HF_HOME=/cache/huggingface ORT_DISABLE_TELEMETRY=1
 USER 1000:1000
 WORKDIR /work
 ENTRYPOINT ["mamkit"]
@@ -37,7 +37,7 @@ RUN apt-get update \
   && install -d -m 1777 /cache /work \
   && ln -s /opt/mamkit/bin/mamkit.js /usr/local/bin/mamkit
 COPY --from=build /opt/mamkit /opt/mamkit
-ENV MAMKIT_HOME=/cache ORT_DISABLE_TELEMETRY=1
+ENV MAMKIT_HOME=/cache HF_HOME=/cache/huggingface ORT_DISABLE_TELEMETRY=1
 USER 1000:1000
 WORKDIR /work
 ENTRYPOINT ["mamkit"]

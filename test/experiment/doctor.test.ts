@@ -21,3 +21,9 @@ test('whatever is missing comes with its fix', async () => {
   expect(stdout).toMatch(/^absent +CUDA provider .*; /m);
   expect(code).toBe(1);
 });
+
+test('--compare refuses to pass without a GPU', async () => {
+  const { code, stdout, stderr } = await mamkit(['doctor', '--compare'], { env: { CUDA_VISIBLE_DEVICES: '' } });
+  expect([code, stdout]).toEqual([1, '']);
+  expect(stderr).toMatch(/^error: cannot use cuda: /);
+});
