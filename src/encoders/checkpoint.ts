@@ -18,6 +18,9 @@ export const CHECKPOINTS = {
   wavlm: 'patrickvonplaten/wavlm-libri-clean-100h-base-plus@561f43a6081f379876b6633a38526aabe140ba3b',
 } as const;
 
+/** After a name, asks for the frozen layers' matrix products in 8-bit integers. */
+export const INT8 = /:int8$/;
+
 const WEIGHTS = 'model.safetensors';
 /** Every file that is ever read. */
 const FILES = [
@@ -110,6 +113,10 @@ export class Checkpoint<C extends Config = Config> {
     return this.config.hidden_size;
   }
 
+  get precision(): 'float32' | 'int8' {
+    return INT8.test(this.name) ? 'int8' : 'float32';
+  }
+
   /** The number of Transformer layers. */
   get depth(): number {
     return this.config.num_hidden_layers;
@@ -117,7 +124,8 @@ export class Checkpoint<C extends Config = Config> {
 
   /** All that the hidden states depend on: the hub's commit, or the content of the folder. */
   async identify(): Promise<Json> {
-    return { ...(await this.#source.identify()), version: ENCODER_VERSION };
+    const { precision } = this;
+    return { ...(await this.#source.identify()), version: ENCODER_VERSION, ...(precision === 'int8' && { precision }) };
   }
 
   pending(): Promise<PendingDownload[]> {
@@ -142,9 +150,9 @@ export class Checkpoint<C extends Config = Config> {
   }
 }
 
-/** Takes a short name, a hub name with an optional `@revision`, or a folder. Fetches nothing but config.json. */
+/** Takes a short name, a hub name with an optional `@revision`, or a folder, each perhaps with `:int8`. Fetches only config.json. */
 export async function openCheckpoint(name: string): Promise<Checkpoint> {
-  const source = await findSource(name);
+  const source = await findSource(name.replace(INT8, ''));
   const json = await readJson<Record<string, unknown>>(source, 'config.json');
   if (!json) throw new InputError(`${name} has no config.json; name a checkpoint saved by transformers`);
   const { data, error } = configSchema.safeParse(json);

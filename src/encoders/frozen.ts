@@ -12,6 +12,7 @@ import type { Compute } from '../runtime/device.ts';
 import { openSession, type Session } from '../runtime/session.ts';
 import { asSpeech, asText, type Checkpoint } from './checkpoint.ts';
 import { SAMPLE_RATE } from './config.ts';
+import { int8Linear } from './int8.ts';
 import { embedWaveform } from './speech.ts';
 import { embed } from './text.ts';
 import { openTokenizer } from './tokenizer.ts';
@@ -49,6 +50,8 @@ export interface ClipEncoder {
 /** Enough rows to keep the matrix products at full speed, and few enough to stay in the processor's cache. */
 const BATCH_TOKENS = 320;
 
+const DENSE = { float32: linear, int8: int8Linear };
+
 function checkLayer({ name, depth }: Checkpoint, layer = depth): number {
   if (Number.isInteger(layer) && layer >= 0 && layer <= depth) return layer;
   throw new InputError(`${name} has no layer ${layer}; choose from 0 to ${depth}`);
@@ -71,11 +74,13 @@ async function frozenSession(
 }
 
 /** Indices of texts of similar length, since attention works on each batch's longest. */
-function batchesByLength(lengths: readonly number[]): number[][] {
+function batchesByLength(lengths: readonly number[], equalOnly: boolean): number[][] {
   const batches: number[][] = [];
   for (const index of [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a])) {
     const batch = batches.at(-1);
-    if (batch && (batch.length + 1) * lengths[batch[0]] <= BATCH_TOKENS) batch.push(index);
+    const longest = batch ? lengths[batch[0]] : 0;
+    const isAlike = !equalOnly || lengths[index] === longest;
+    if (batch && isAlike && (batch.length + 1) * longest <= BATCH_TOKENS) batch.push(index);
     else batches.push([index]);
   }
   return batches;
@@ -87,14 +92,16 @@ export async function openTextEncoder(checkpoint: Checkpoint, options: EncoderOp
   const tokenize = await openTokenizer(checkpoint);
   const session = await frozenSession(checkpoint, options.compute, (scope) => {
     const [ids, lengths] = ['ids', 'lengths'].map((name) => input(name, { dtype: 'int64', shape: [null] }));
-    return layers(scope, config, embed(scope, config, ids, layoutOf(lengths)), 0, layer).rows;
+    return layers(scope, config, embed(scope, config, ids, layoutOf(lengths)), 0, layer, DENSE[checkpoint.precision])
+      .rows;
   });
   return {
     async encode(texts): ReturnType<TextEncoder['encode']> {
       const tokens = texts.map(tokenize);
       const lengths = tokens.map(({ ids }) => ids.length);
       const states = new Array<States>(texts.length);
-      for (const batch of batchesByLength(lengths)) {
+      // Padding changes the last digits, and rounding to 8 bits would magnify that.
+      for (const batch of batchesByLength(lengths, checkpoint.precision === 'int8')) {
         const feeds = { ids: batch.flatMap((i) => tokens[i].ids), lengths: batch.map((i) => lengths[i]) };
         const output = await session.run(mapValues(feeds, (values) => hostTensor('int64', values)));
         let rest = (output.states as States).data;
@@ -119,7 +126,7 @@ async function openClipEncoder(
   const preprocess = await openPreprocessor(speech);
   const session = await frozenSession(checkpoint, options.compute, (scope) => {
     const embedded = embedWaveform(scope, speech.config, input('waveform', { dtype: 'float32', shape: [null] }));
-    return head(scope, layers(scope, speech.config, embedded, 0, layer).rows);
+    return head(scope, layers(scope, speech.config, embedded, 0, layer, DENSE[checkpoint.precision]).rows);
   });
   return {
     encode: async (waveform) =>

@@ -42,23 +42,30 @@ function normalisesFirst(config: Config): boolean {
 }
 
 /** x ← LN(x + Attention(x)), then x ← LN(x + FeedForward(x)). */
-function layer(root: Scope, config: Config, index: number, { rows, layout }: Sequence, positions?: Tensor): Sequence {
+function layer(
+  root: Scope,
+  config: Config,
+  index: number,
+  { rows, layout }: Sequence,
+  dense: typeof linear,
+  positions?: Tensor,
+): Sequence {
   const names = NAMES[isSpeech(config) ? 'speech' : 'text'];
   const scope = root.at(names.layers, index);
   const rates = dropoutRates(config);
   const { hidden_size: width, num_attention_heads: heads } = config;
 
   const attention = (x: Tensor): Tensor => {
-    const [q, k, v] = names.projections.map((name) => ({ rows: linear(scope.at(name), x, width), layout }));
+    const [q, k, v] = names.projections.map((name) => ({ rows: dense(scope.at(name), x, width), layout }));
     const bias =
       positions && isSpeech(config)
         ? gateBias(scope.at('attention'), config, { rows: x, layout }, positions)
         : undefined;
-    return linear(scope.at(names.merge), attend(scope, q, k, v, { heads, dropout: rates.attention, bias }), width);
+    return dense(scope.at(names.merge), attend(scope, q, k, v, { heads, dropout: rates.attention, bias }), width);
   };
   const feedForward = (x: Tensor): Tensor => {
-    const wide = ACTIVATIONS[config.hidden_act](linear(scope.at(names.widen), x, config.intermediate_size));
-    return linear(scope.at(names.narrow), dropout(scope, wide, rates.activation), width);
+    const wide = ACTIVATIONS[config.hidden_act](dense(scope.at(names.widen), x, config.intermediate_size));
+    return dense(scope.at(names.narrow), dropout(scope, wide, rates.activation), width);
   };
   const residual = (x: Tensor, sublayer: (x: Tensor) => Tensor, normName: string): Tensor => {
     const norm = (y: Tensor): Tensor => layerNorm(scope.at(normName), y, config.layer_norm_eps);
@@ -69,13 +76,20 @@ function layer(root: Scope, config: Config, index: number, { rows, layout }: Seq
 }
 
 /** Takes hidden state `from` to hidden state `to`, numbered as in transformers: 0 is the input to the first layer. */
-export function layers(scope: Scope, config: Config, input: Sequence, from: number, to: number): Sequence {
+export function layers(
+  scope: Scope,
+  config: Config,
+  input: Sequence,
+  from: number,
+  to: number,
+  dense = linear,
+): Sequence {
   const positions =
     config.model_type === 'wavlm'
       ? relativeBias(scope.at(NAMES.speech.layers, 0, 'attention'), config, input.layout)
       : undefined;
   let x = input;
-  for (let index = from; index < to; index++) x = layer(scope, config, index, x, positions);
+  for (let index = from; index < to; index++) x = layer(scope, config, index, x, dense, positions);
   if (!normalisesFirst(config) || from === to || to < config.num_hidden_layers) return x;
   return { ...x, rows: layerNorm(scope.at('encoder.layer_norm'), x.rows, config.layer_norm_eps) };
 }

@@ -27,8 +27,8 @@ describe.each(range(3))('hidden state %i matches transformers', (layer) => {
   });
 });
 
-test("a text's states do not depend on its batch", async () => {
-  const encoder = await openTextEncoder(await openCheckpoint(tinyCheckpoint('bert')), { compute: CPU });
+test.each(['bert', 'roberta:int8'])("with %s, a text's states do not depend on its batch", async (name) => {
+  const encoder = await openTextEncoder(await openCheckpoint(tinyCheckpoint(name)), { compute: CPU });
   const many = range(200).map((i) => 'we tax the debate. '.repeat(5).slice(i % 7, 8 + i / 3));
   const together = (await encoder.encode(many)).states;
   for (const [i, text] of many.entries()) {
@@ -36,6 +36,15 @@ test("a text's states do not depend on its batch", async () => {
   }
   expect(await encoder.encode([])).toEqual({ states: [], truncated: [] });
   await encoder.close();
+});
+
+test('int8 is close to float32, but is kept apart from it', async () => {
+  const names = ['hubert', 'hubert:int8'].map(tinyCheckpoint);
+  const [{ data }] = await encodeOnce(openSpeechEncoder, names[1], {}, waveforms);
+  expect(data).toBeAllClose(row('hubert/0', 2), 0.1);
+  expect(data).not.toBeAllClose(row('hubert/0', 2), 1e-3);
+  const [exact, rounded] = await Promise.all(names.map(async (name) => (await openCheckpoint(name)).identify()));
+  expect(rounded).not.toEqual(exact);
 });
 
 test('empty, tiny, silent and very long clips give finite frames', async () => {

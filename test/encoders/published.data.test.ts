@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { openCheckpoint } from '../../src/encoders/checkpoint.ts';
 import { openSpeechEncoder, openTextEncoder } from '../../src/encoders/frozen.ts';
 import { openTokenizer } from '../../src/encoders/tokenizer.ts';
+import { CPU } from '../support/graphs.ts';
 import { encodeOnce, oracle } from './oracle.ts';
 
 const { texts, ids, waveforms, row } = oracle('real');
@@ -31,4 +32,17 @@ describe.each([
       1e-3,
     );
   });
+});
+
+test("in int8 too, a text's states do not depend on its batch", async () => {
+  const encoder = await openTextEncoder(await openCheckpoint('roberta:int8'), { compute: CPU });
+  const many = [
+    'We must cut the tax on work.',
+    'We must not cut a single tax.',
+    'That is not what he said to us in May.',
+  ];
+  const { states } = await encoder.encode(many);
+  for (const [i, text] of many.entries())
+    expect((await encoder.encode([text])).states[0].data).toBeAllClose(states[i].data, 1e-5);
+  await encoder.close();
 });
