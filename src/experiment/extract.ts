@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { InputError, unknownChoice } from '../base/errors.ts';
 import { mapValues, total, unique } from '../base/lists.ts';
 import { VERSION } from '../base/package.ts';
-import { describeDataset } from '../corpora/catalogue.ts';
+import { DATASETS, describeDataset } from '../corpora/catalogue.ts';
 import { loadBenchmark, loadCorpus, pendingDownloads } from '../corpora/load.ts';
 import { readExamples } from '../corpora/own/rows.ts';
 import { withAudio } from '../corpora/presence.ts';
@@ -111,12 +111,14 @@ async function examplesOf(request: BenchmarkRequest): Promise<readonly Example[]
   const examples = [];
   for (const task of tasks)
     examples.push((await (needsFolds ? loadBenchmark : loadCorpus)({ ...request, task })).examples);
-  return examples.flat();
+  const ids = ({ utterances }: Example): string => JSON.stringify(utterances.map(({ id }) => id));
+  return [...new Map(examples.flat().map((example) => [ids(example), example])).values()];
 }
 
 async function resolve(request: ExtractRequest): Promise<{ sources: DefinedSource[]; corpus: BenchmarkRequest }> {
   checkOutput(request);
   const settings = parseSettings(request.set);
+  if (!request.dataset) throw new InputError(`--dataset is needed; choose from: ${DATASETS.join(', ')}`);
   await describeDataset(request.dataset);
   const names = unique(request.features);
   const sources = await Promise.all(names.map((name) => sourceOf(name, settings)));
