@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { PassThrough, type Readable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import type { FfmpegCommand } from 'fluent-ffmpeg';
 import { InputError, Unavailable } from '../base/errors.ts';
 
@@ -13,8 +13,7 @@ const INSTALL =
 export class FfmpegRefused extends InputError {}
 
 export interface Job {
-  /** Paths, or one stream with the options that say what it holds. */
-  readonly inputs: readonly (string | { stream: Readable; options: string[] })[];
+  readonly inputs: readonly string[];
   /** An output without a path goes to `Running.output`. */
   readonly outputs: readonly { path?: string; options: string[] }[];
 }
@@ -51,11 +50,8 @@ function finished(command: FfmpegCommand): Promise<string> {
 export async function startFfmpeg({ inputs, outputs }: Job): Promise<Running> {
   const { default: ffmpeg } = await import('fluent-ffmpeg');
   const command = ffmpeg({ stdoutLines: LOG_LINES });
-  for (const input of inputs) {
-    // A playlist posing as a recording must not reach the network.
-    if (typeof input === 'string') command.input(fileUrl(input)).inputOptions('-protocol_whitelist', 'file');
-    else command.input(input.stream).inputOptions(...input.options);
-  }
+  // A playlist posing as a recording must not reach the network.
+  for (const input of inputs) command.input(fileUrl(input)).inputOptions('-protocol_whitelist', 'file');
   // fluent-ffmpeg takes the closing of its output for an error, so this stream never closes.
   const output = new PassThrough({ highWaterMark: 1 << 20, emitClose: false });
   for (const { path, options } of outputs) {
@@ -64,8 +60,13 @@ export async function startFfmpeg({ inputs, outputs }: Job): Promise<Running> {
       .output(path ? fileUrl(path) : output)
       .outputOptions(...options, '-hide_banner', '-nostats', '-loglevel', 'level+info');
   }
+  let started = false;
+  command.on('start', () => {
+    started = true;
+  });
   const log = finished(command);
-  log.catch(() => output.end());
+  // Once ffmpeg has started, its pipe ends the output.
+  log.catch(() => started || output.end());
   const stop = (): void => {
     command.on('start', () => command.kill('SIGKILL')).kill('SIGKILL');
     output.resume();

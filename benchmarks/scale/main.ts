@@ -1,5 +1,5 @@
 // Time, memory and disk at the size of MM-USED, on stand-in audio. It prints no score, since none would mean anything.
-//   node benchmarks/scale/run.js RECORDING [JOBS]
+//   npx tsc -p benchmarks/scale && node dist-speed/scale/main.js RECORDING [JOBS]
 // RECORDING is any speech file. It is tiled to the length of each debate and cut at the corpus's real times. The
 // speech features are random numbers. Needs a build, bash, and 30 GB in the temporary folder, which is emptied after.
 import { execFileSync } from 'node:child_process';
@@ -12,6 +12,7 @@ import { formatBytes } from '../../dist/base/log.js';
 import { packagePath } from '../../dist/base/package.js';
 import { Random } from '../../dist/base/random.js';
 import { loadBenchmark } from '../../dist/corpora/load.js';
+import { PARTS } from '../../dist/corpora/types.js';
 import { describeEntry, entryFolder } from '../../dist/features/cache/entries.js';
 import { listCache } from '../../dist/features/cache/inventory.js';
 import { Shards } from '../../dist/features/cache/shards.js';
@@ -22,13 +23,13 @@ const [speech, jobs = '2'] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'mamkit-scale-'));
 const dataset = join(folder, 'tiled.csv');
 
-async function tileRecordings() {
+async function tileRecordings(): Promise<void> {
   const [fold] = (await loadBenchmark({ dataset: 'mm-used', task: 'asd' })).folds;
-  const rows = ['train', 'validation', 'test'].flatMap((split) =>
+  const rows = PARTS.flatMap((split) =>
     fold[split].map(({ id, label, group, utterances }) => ({ id, label, group, split, ...utterances[0].spans[0] })),
   );
   for (const [debate, spans] of groupBy(rows, ({ group }) => group)) {
-    const seconds = Math.max(...spans.map(({ end }) => end)) + 60;
+    const seconds = Math.max(...spans.map(({ end }) => Number(end))) + 60;
     const tile = ['-stream_loop', '-1', '-i', speech, '-t', `${seconds}`, '-c', 'copy', '-metadata', `title=${debate}`];
     execFileSync('ffmpeg', ['-v', 'error', ...tile, join(folder, debate + extname(speech))]);
   }
@@ -41,18 +42,20 @@ async function tileRecordings() {
     end,
   ]);
   writeFileSync(dataset, formatCsv([['id', 'label', 'split', 'audio', 'start', 'end'], ...cells]));
-  console.log(`${rows.length} clips, ${(total(rows.map(({ start, end }) => end - start)) / 3600).toFixed(1)} hours`);
+  console.log(
+    `${rows.length} clips, ${(total(rows.map(({ start, end }) => Number(end) - start)) / 3600).toFixed(1)} hours`,
+  );
 }
 
-async function writeRandomShards() {
+async function writeRandomShards(): Promise<void> {
   const source = speechEncoderSource('wav2vec2', -1);
   const utterances = (await loadBenchmark({ dataset })).examples.map((example) => example.utterances[0]);
   const keys = await source.content.keys(utterances);
   const random = new Random('scale');
   const noise = Float32Array.from({ length: 4000 * 768 }, () => 0.3 * random.normal());
   const sequences = utterances.map(({ spans: [{ start, end }] }, i) => {
-    const frames = Math.max(1, Math.floor((end - start) * 50));
-    return [keys[i], hostTensor('float32', noise.subarray(i, i + frames * 768), [frames, 768])];
+    const frames = Math.max(1, Math.floor((Number(end) - start) * 50));
+    return [keys[i], hostTensor('float32', noise.subarray(i, i + frames * 768), [frames, 768])] as const;
   });
   await describeEntry('random speech features', await source.version());
   const shards = new Shards(entryFolder(await source.version()));
@@ -62,14 +65,17 @@ async function writeRandomShards() {
 }
 
 /** Processor time includes ffmpeg's; memory is the largest resident size of any mamkit process. */
-async function measure(what, args) {
+async function measure(what: string, args: string[]): Promise<void> {
   const hook = join(folder, 'peak.cjs');
   writeFileSync(hook, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))");
   const script = 'TIMEFORMAT="times %R %U %S"; { time "$@" > /dev/null; } 2>&1';
   const command = [process.execPath, packagePath('bin/mamkit.js'), ...args, '--dataset', dataset, '--quiet'];
   const env = { ...process.env, NODE_OPTIONS: `--require "${hook}"` };
   const log = execFileSync('bash', ['-c', script, 'bash', ...command], { env, cwd: folder, encoding: 'utf8' });
-  const [wall, user, system] = /times (.*)/.exec(log)[1].split(' ').map(Number);
+  const [wall, user, system] = log
+    .slice(log.lastIndexOf('times ') + 'times '.length)
+    .split(' ')
+    .map(Number);
   const peak = 1024 * Math.max(...Array.from(log.matchAll(/peak (\d+)/g), ([, kilobytes]) => Number(kilobytes)));
   const disk = total((await listCache()).map(({ bytes }) => bytes));
   const seconds = `${wall.toFixed(1)} s, ${(user + system).toFixed(1)} s of processor`;
