@@ -60,7 +60,7 @@ for (const [debate, sentences] of groupBy(rows, ({ group }) => group)) {
   }
   const clips = await decodeShortFiles(paths, RATE);
   const audio = `audio/${debate}.opus`;
-  const parts = [PAUSE];
+  const parts: Float32Array[] = [PAUSE];
   let position = PAUSE.length;
   for (const [i, sentence] of sentences.entries()) {
     const clip = clips.get(paths[i]) as Float32Array;
