@@ -6,6 +6,7 @@ export function exportCsv({ folds, classes, inputs, examples }: Benchmark): stri
   const listed = (spans: readonly Span[], field: 'recording' | 'start' | 'end'): string =>
     spans.some((span) => span[field] === null) ? '' : spans.map((span) => span[field]).join('|');
   const columns: Record<string, (utterance: Utterance) => Cell> = {
+    ...(examples[0].utterances.length > 1 && { utterance: ({ id }) => id }),
     speaker: ({ speaker }) => speaker,
     ...(inputs !== 'audio' && { text: ({ text }) => text }),
     ...(inputs !== 'text' && {

@@ -7,12 +7,22 @@ import { formatBytes } from '../base/log.ts';
 
 const LARGEST_TEXT_FILE = 250_000_000;
 
+/** Makes a folder and those above it. */
+export async function makeFolder(path: string): Promise<void> {
+  try {
+    await mkdir(path, { recursive: true });
+  } catch (error) {
+    // This is how Node's recursive mkdir reports a read-only mount.
+    throw errorCode(error) === 'ENOENT' ? Object.assign(error as Error, { code: 'EROFS' }) : error;
+  }
+}
+
 /** Readers see the old file or the whole new one, whenever this process or its machine dies. */
 export async function writeAtomically(
   path: string,
   content: string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   const partial = `${path}.${randomUUID()}.partial`;
   try {
     await writeFile(partial, content, { flush: true });

@@ -6,6 +6,7 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
+import { makeFolder } from './files.ts';
 
 const HEARTBEAT_MILLISECONDS = 5_000;
 const ABANDONED_MILLISECONDS = 60_000;
@@ -42,7 +43,7 @@ async function workFolders(destination: string): Promise<{ path: string; busy: b
 async function claim(destination: string): Promise<string | null> {
   const mine = workFolder(destination, process.pid);
   while (!existsSync(destination)) {
-    await mkdir(dirname(destination), { recursive: true });
+    await makeFolder(dirname(destination));
     const others = await workFolders(destination);
     if (others.some(({ busy }) => busy)) {
       await sleep(100);

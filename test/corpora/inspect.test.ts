@@ -51,7 +51,7 @@ test('an export reads back as the same corpus, and never replaces its input', as
 test('an export of pairs serves as a folds file', async () => {
   const request = { dataset: 'demo', task: 'arc' };
   const { stdout } = await mamkit('inspect --dataset demo --task arc --protocol kfold-3x2 --export -'.split(' '));
-  expect(stdout).toMatch(/^id,fold,split,label,group,speaker,text,.*text_b/);
+  expect(stdout).toMatch(/^id,fold,split,label,group,utterance,speaker,text,.*utterance_b.*text_b/);
   const foldsOf = async (protocol) =>
     (await loadBenchmark({ ...request, protocol })).folds.map((fold) =>
       JSON.stringify(fold, ['name', 'repeat', 'train', 'validation', 'test', 'id']),

@@ -1,12 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { explain, InputError } from '../../base/errors.ts';
 import { archiveKind, extractInto } from '../../store/archive.ts';
 import { mismatch } from '../../store/checksum.ts';
 import { downloadPath } from '../../store/download.ts';
 import { homePath } from '../../store/environment.ts';
-import { writeAtomically } from '../../store/files.ts';
+import { makeFolder, writeAtomically } from '../../store/files.ts';
 import type { Loader, Supplied } from './loader.ts';
 import type { SourceFile } from './manifest.ts';
 
@@ -84,7 +84,7 @@ export async function supply(loader: Loader, given: string): Promise<Supply> {
   if (!found) throw new InputError(`${given} does not exist; check the path after --from`);
   if (found.isDirectory()) return take(loader, await filesIn(path, name));
   if (!(await archiveKind(path))) return take(loader, [{ path, name }]);
-  await mkdir(homePath('downloads'), { recursive: true });
+  await makeFolder(homePath('downloads'));
   const folder = await mkdtemp(homePath('downloads', 'archive.partial-'));
   try {
     await extractInto(path, folder);
