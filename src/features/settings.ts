@@ -80,7 +80,7 @@ function existingFile(path: string): string {
 
 /** A bare word is taken for a slip: hub names have an owner, or are old ones such as bert-base-cased. */
 export function isCheckpointName(name: string): boolean {
-  return onDisk(name) === 'folder' || /^\w[\w.-]*[/-][\w.-]+(@.+)?$/.test(name);
+  return name.endsWith(':int8') || onDisk(name) === 'folder' || /^\w[\w.-]*[/-][\w.-]+(@.+)?$/.test(name);
 }
 
 function encoderName(name: string, what: string, known: readonly string[]): string {
