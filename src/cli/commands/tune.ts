@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { TuneRequest } from '../../experiment/tune.ts';
+import { positiveNumber, wholeNumber } from '../options.ts';
+import { addTrainingOptions, seedList } from '../recipe-options.ts';
+
+async function run({ output, ...request }: TuneRequest & { readonly output?: string }): Promise<void> {
+  const { checkOutput, emit } = await import('../../report/output.ts');
+  const { note } = await import('../../base/log.ts');
+  if (output) checkOutput(output, [request.dataset, request.protocol, request.suite, request.space, request.model]);
+  const { folds, trials, suite } = await (await import('../../experiment/tune.ts')).tune(request);
+  for (const { name, score, settings } of folds) {
+    note(`${name}: validation score ${score.toFixed(3)}, the best of ${trials}, with ${JSON.stringify(settings)}`);
+  }
+  await emit(suite, output);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('tune')
+    .description('search settings on validation data, and write a recipe for bench --suite')
+    .requiredOption('--model <name|file>', "a model, or with --suite one of the suite's recipes")
+    .option('--space <name|file>', "svm, bilstm, m-argnet or a YAML file (default: the model's)")
+    .option('--trials <n>', 'points to try (default: 20)', positiveNumber)
+    .option('--seed <n>', 'of the search (default: 0)', wholeNumber)
+    .option('--seeds <n,...>', "of each trial's training (default: the recipe's first)", seedList)
+    .option('--output <file>', 'write the recipe there instead of to standard output');
+  addTrainingOptions(command).action(run);
+}

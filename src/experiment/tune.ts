@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { Document, visit } from 'yaml';
+import { Failure, InputError, Unavailable } from '../base/errors.ts';
+import { hashJson } from '../base/hash.ts';
+import { argmax, mapValues, total } from '../base/lists.ts';
+import { findModel } from '../models/registry.ts';
+import { checkDeviceName } from '../runtime/device.ts';
+import { type BenchRequest, DEFAULT_RESULTS } from './bench.ts';
+import { executeJobs, reportFailures } from './execute.ts';
+import { type Job, jobsOf, trialPath } from './jobs.ts';
+import { buildLearner } from './learner.ts';
+import { eachCell, planCell, resolveColumns } from './plan.ts';
+import type { Recipe } from './recipes.ts';
+import { allFields, resolveSettings, type Values } from './settings.ts';
+import { loadSpace, samplePoints } from './space.ts';
+
+const DEFAULT_TRIALS = 20;
+
+export interface TuneRequest extends Omit<BenchRequest, 'model' | 'shard' | 'keepWeights'> {
+  readonly model: string;
+  /** A preset or a YAML file. Default: the preset named after the model. */
+  readonly space?: string;
+  readonly trials?: number;
+  /** Of the search. Each trial trains from `seeds`, by default the recipe's first. */
+  readonly seed?: number;
+}
+
+export interface Tuning {
+  /** For each fold, the best settings on its validation data. */
+  readonly folds: readonly { readonly name: string; readonly score: number; readonly settings: Values }[];
+  readonly trials: number;
+  /** A suite of the one tuned recipe, as YAML. */
+  readonly suite: string;
+}
+
+/** The mean validation score of a trial's seeds in one fold. A trial that failed loses. */
+function validationScore(jobs: readonly Job[], fold: string, failures: ReadonlyMap<Job, string>): number {
+  const own = jobs.filter(({ runs }) => runs[0].fold === fold);
+  if (own.some((job) => failures.has(job))) return Number.NEGATIVE_INFINITY;
+  return total(own.map((job) => JSON.parse(readFileSync(trialPath(job), 'utf8')).score)) / own.length;
+}
+
+function suiteYaml(name: string, recipe: object): string {
+  const document = new Document({ summary: 'chosen on validation data by mamkit tune', recipes: { [name]: recipe } });
+  visit(document, { Seq: (_, list) => void Object.assign(list, { flow: true }) });
+  return String(document);
+}
+
+/**
+ * Seeded random search. A trial sees only training and validation examples, and each fold chooses for itself,
+ * because one fold's validation examples are another's test examples.
+ */
+export async function tune(request: TuneRequest): Promise<Tuning> {
+  checkDeviceName(request.device ?? 'auto');
+  const { columns } = await resolveColumns({ ...request, model: [request.model], seeds: undefined });
+  const [base, ...others] = columns.flatMap(({ recipes }) => recipes);
+  if (others.length) {
+    const names = columns[0].recipes.map(({ name }) => name).join(', ');
+    throw new InputError(`tune takes one recipe on one benchmark; give --dataset, --task, and as --model one of: ${names}`);
+  }
+  const model = await findModel(base.model);
+  const fields = allFields(model, base.input);
+  const space = await loadSpace(request.space ?? model.name, Object.keys(fields));
+  // What --set fixes is not searched.
+  const open = Object.fromEntries(Object.entries(space).filter(([key]) => !Object.hasOwn(request.set ?? {}, key)));
+  const fixed = ['speaker_tags', 'audio_margins'].find((key) => key in open);
+  if (fixed) throw new InputError(`${fixed} changes the data, not the model; take it out of the space, and use --set`);
+  if (!Object.keys(open).length) throw new InputError(`the space has no setting of ${base.name} to search; give another --space`);
+
+  const points = samplePoints(open, request.trials ?? DEFAULT_TRIALS, request.seed ?? 0);
+  const { folds: _, ...common } = base.settings;
+  const recipes = points.map((point): Recipe => {
+    const settings = resolveSettings(base.name, fields, { ...common, ...point });
+    return { name: base.name, model: base.model, input: base.input, settings, changes: [], seeds: request.seeds ?? base.seeds.slice(0, 1) };
+  });
+  for (const recipe of recipes) await buildLearner(recipe, 'both');
+  const { values: cells, gaps } = await eachCell([{ ...columns[0], recipes }], planCell);
+  if (gaps.length) throw new Unavailable(gaps[0].reason);
+
+  const options = { results: request.results ?? DEFAULT_RESULTS, force: request.force, keepWeights: false, trial: true };
+  const jobs = new Map(cells.map((cell) => [cell, jobsOf(cell, options)]));
+  const failures = await executeJobs(jobs, request);
+  reportFailures(failures);
+  const { description } = cells[0];
+  const folds = description.folds.map(({ name }) => {
+    const scores = [...jobs.values()].map((trial) => validationScore(trial, name, failures));
+    const best = argmax(scores);
+    if (!Number.isFinite(scores[best])) throw new Failure(`every trial of fold ${name} failed; change the space`);
+    return { name, score: scores[best], settings: mapValues(open, (_, key) => recipes[best].settings[key]) };
+  });
+
+  const defaults = resolveSettings(base.name, fields, {});
+  const changed = Object.entries(common).filter(([key, value]) => !(key in open) && hashJson(value) !== hashJson(defaults[key]));
+  const tuned = { examples: description.examples, folds: Object.fromEntries(folds.map(({ name, settings }) => [name, settings])) };
+  const chosen = folds.length > 1 ? { tuned } : folds[0].settings;
+  const recipe = { model: base.model, input: base.input, seeds: base.seeds, ...Object.fromEntries(changed), ...chosen };
+  return { folds, trials: points.length, suite: suiteYaml(`${base.name}-tuned`, recipe) };
+}
