@@ -21,22 +21,35 @@ function settingsOf(models: readonly Model[]): Listing {
       })),
     ),
   );
-  return Array.from(groupBy(all, ({ key }) => key), ([key, uses]) => {
-    const [usual, ...rest] = [...groupBy(uses, ({ value }) => value).values()].sort((a, b) => b.length - a.length);
-    const exceptions = rest.map((group) => `${unique(group.map(({ model }) => model)).join(', ')}: ${group[0].value}`);
-    const meaning = exceptions.length ? `${usual[0].meaning} (${exceptions.join('; ')})` : usual[0].meaning;
-    return { key, default: usual[0].value, meaning };
-  });
+  return Array.from(
+    groupBy(all, ({ key }) => key),
+    ([key, uses]) => {
+      const [usual, ...rest] = [...groupBy(uses, ({ value }) => value).values()].sort((a, b) => b.length - a.length);
+      const exceptions = rest.map(
+        (group) => `${unique(group.map(({ model }) => model)).join(', ')}: ${group[0].value}`,
+      );
+      const meaning = exceptions.length ? `${usual[0].meaning} (${exceptions.join('; ')})` : usual[0].meaning;
+      return { key, default: usual[0].value, meaning };
+    },
+  );
 }
 
 const TOPICS: Record<string, (models: readonly Model[]) => Promise<Listing>> = {
   datasets: async () =>
-    (await listDatasets()).map(({ name, tasks, title = '' }) => ({ name, tasks: tasks.map((task) => task.name).join(', '), title })),
+    (await listDatasets()).map(({ name, tasks, title = '' }) => ({
+      name,
+      tasks: tasks.map((task) => task.name).join(', '),
+      title,
+    })),
   tasks: async () => Object.entries(TASKS).map(([name, meaning]) => ({ name, meaning })),
   protocols: async () => Object.entries(PROTOCOLS).map(([name, meaning]) => ({ name, meaning })),
   models: async (models) => models.map(({ name, inputs, summary }) => ({ name, inputs: inputs.join(', '), summary })),
   suites: async () =>
-    (await Promise.all(suiteNames().map(loadSuite))).map(({ name, entries, summary }) => ({ name, recipes: `${entries.length}`, summary })),
+    (await Promise.all(suiteNames().map(loadSuite))).map(({ name, entries, summary }) => ({
+      name,
+      recipes: `${entries.length}`,
+      summary,
+    })),
   settings: async (models) => settingsOf(models),
 };
 

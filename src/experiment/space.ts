@@ -15,8 +15,16 @@ const FOLDER = packagePath('benchmarks/spaces');
 const MOST_REPEATS = 1000;
 
 const interval = z
-  .strictObject({ min: z.number(), max: z.number(), log: z.boolean().default(false), integer: z.boolean().default(false) })
-  .refine(({ min, max, log }) => min <= max && (!log || min > 0), 'min must not exceed max, and must be above 0 with log');
+  .strictObject({
+    min: z.number(),
+    max: z.number(),
+    log: z.boolean().default(false),
+    integer: z.boolean().default(false),
+  })
+  .refine(
+    ({ min, max, log }) => min <= max && (!log || min > 0),
+    'min must not exceed max, and must be above 0 with log',
+  );
 const dimension = z.union([z.array(z.json()).min(1), interval], 'give a list of values, or {min, max}');
 
 type Dimension = z.output<typeof dimension>;
@@ -33,7 +41,9 @@ export async function loadSpace(name: string, keys: readonly string[]): Promise<
   if (unknown && !presets.includes(name)) throw unknownChoice(`setting in ${path}`, unknown, keys);
   const known = Object.fromEntries(Object.entries(space).filter(([key]) => keys.includes(key)));
   return mapValues(known, (values, key) =>
-    Array.isArray(values) ? (values.map((value) => anchored({ [key]: value }, dirname(path))[key]) as Dimension) : values,
+    Array.isArray(values)
+      ? (values.map((value) => anchored({ [key]: value }, dirname(path))[key]) as Dimension)
+      : values,
   );
 }
 

@@ -56,7 +56,9 @@ export async function tune(request: TuneRequest): Promise<Tuning> {
   const [base, ...others] = columns.flatMap(({ recipes }) => recipes);
   if (others.length) {
     const names = columns[0].recipes.map(({ name }) => name).join(', ');
-    throw new InputError(`tune takes one recipe on one benchmark; give --dataset, --task, and as --model one of: ${names}`);
+    throw new InputError(
+      `tune takes one recipe on one benchmark; give --dataset, --task, and as --model one of: ${names}`,
+    );
   }
   const model = await findModel(base.model);
   const fields = allFields(model, base.input);
@@ -65,19 +67,32 @@ export async function tune(request: TuneRequest): Promise<Tuning> {
   const open = Object.fromEntries(Object.entries(space).filter(([key]) => !Object.hasOwn(request.set ?? {}, key)));
   const fixed = ['speaker_tags', 'audio_margins'].find((key) => key in open);
   if (fixed) throw new InputError(`${fixed} changes the data, not the model; take it out of the space, and use --set`);
-  if (!Object.keys(open).length) throw new InputError(`the space has no setting of ${base.name} to search; give another --space`);
+  if (!Object.keys(open).length)
+    throw new InputError(`the space has no setting of ${base.name} to search; give another --space`);
 
   const points = samplePoints(open, request.trials ?? DEFAULT_TRIALS, request.seed ?? 0);
   const { folds: _, ...common } = base.settings;
   const recipes = points.map((point): Recipe => {
     const settings = resolveSettings(base.name, fields, { ...common, ...point });
-    return { name: base.name, model: base.model, input: base.input, settings, changes: [], seeds: request.seeds ?? base.seeds.slice(0, 1) };
+    return {
+      name: base.name,
+      model: base.model,
+      input: base.input,
+      settings,
+      changes: [],
+      seeds: request.seeds ?? base.seeds.slice(0, 1),
+    };
   });
   for (const recipe of recipes) await buildLearner(recipe, 'both');
   const { values: cells, gaps } = await eachCell([{ ...columns[0], recipes }], planCell);
   if (gaps.length) throw new Unavailable(gaps[0].reason);
 
-  const options = { results: request.results ?? DEFAULT_RESULTS, force: request.force, keepWeights: false, trial: true };
+  const options = {
+    results: request.results ?? DEFAULT_RESULTS,
+    force: request.force,
+    keepWeights: false,
+    trial: true,
+  };
   const jobs = new Map(cells.map((cell) => [cell, jobsOf(cell, options)]));
   const failures = await executeJobs(jobs, request);
   reportFailures(failures);
@@ -90,8 +105,13 @@ export async function tune(request: TuneRequest): Promise<Tuning> {
   });
 
   const defaults = resolveSettings(base.name, fields, {});
-  const changed = Object.entries(common).filter(([key, value]) => !(key in open) && hashJson(value) !== hashJson(defaults[key]));
-  const tuned = { examples: description.examples, folds: Object.fromEntries(folds.map(({ name, settings }) => [name, settings])) };
+  const changed = Object.entries(common).filter(
+    ([key, value]) => !(key in open) && hashJson(value) !== hashJson(defaults[key]),
+  );
+  const tuned = {
+    examples: description.examples,
+    folds: Object.fromEntries(folds.map(({ name, settings }) => [name, settings])),
+  };
   const chosen = folds.length > 1 ? { tuned } : folds[0].settings;
   const recipe = { model: base.model, input: base.input, seeds: base.seeds, ...Object.fromEntries(changed), ...chosen };
   return { folds, trials: points.length, suite: suiteYaml(`${base.name}-tuned`, recipe) };

@@ -1,0 +1,47 @@
+import { expect, test } from '@jest/globals';
+import { total } from '../../src/base/lists.ts';
+import { resolveColumns } from '../../src/experiment/plan.ts';
+
+const settingsOf = async (suite, dataset, task, name, rest) =>
+  (await resolveColumns({ suite, dataset, task, model: [name], ...rest })).columns[0].recipes[0];
+
+test('paper-2024 is 29 rows by 5 benchmarks, and --input narrows it', async () => {
+  const { columns } = await resolveColumns({ suite: 'paper-2024' });
+  expect(columns.map(({ recipes }) => recipes.length)).toEqual([29, 29, 29, 29, 29]);
+  const folds = [5, 5, 1, 1, 28];
+  // RoBERTa has two more seeds on UKDebates than the 1,856 runs of three seeds a cell.
+  expect(total(columns.flatMap(({ recipes }, i) => recipes.map(({ seeds }) => seeds.length * folds[i])))).toBe(
+    1856 + 2 * 5,
+  );
+  const text = await resolveColumns({ suite: 'paper-2024', input: 'text', dataset: 'mm-used' });
+  expect(text.columns.map(({ recipes }) => recipes.map(({ name }) => name))).toEqual(
+    Array(2).fill(['2024-bilstm', '2024-bert', '2024-roberta']),
+  );
+});
+
+test('paper-2022 is 16 rows by 4 benchmarks, and ablates its text-audio rows', async () => {
+  const { columns } = await resolveColumns({ suite: 'paper-2022' });
+  expect(columns.map(({ recipes }) => [recipes.length, recipes.filter(({ ablate }) => ablate).length])).toEqual(
+    Array(4).fill([16, 6]),
+  );
+});
+
+test('later layers win: suite, benchmark, recipe, recipe on the benchmark, --set', async () => {
+  const of = (...args) => settingsOf('paper-2024', ...args);
+  expect((await of('uk-debates', 'cd', '2024-csa-hubert')).settings).toMatchObject({
+    patience: 5,
+    epochs: 50,
+    batch_size: 48,
+    dropout: 0,
+  });
+  expect((await of('uk-debates', 'asd', '2024-mul-ta-wavlm')).settings).toMatchObject({
+    batch_size: 12,
+    audio_features: 'wavlm',
+  });
+  expect(
+    await of('mm-used', 'acc', '2024-bert', { set: { head: '64,32', epochs: '20', learning_rate: '1e-4' } }),
+  ).toMatchObject({
+    settings: { head: [64, 32], learning_rate: 0.0001, class_weights: 'none', speaker_tags: true },
+    changes: ['head=[64,32]', 'learning_rate=0.0001'],
+  });
+});
