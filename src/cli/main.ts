@@ -1,10 +1,38 @@
-import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { errorCode, explain, Failure } from '../base/errors.ts';
 import { setQuiet, warn } from '../base/log.ts';
 import { VERSION } from '../base/package.ts';
+import { register as align } from './commands/align.ts';
+import { register as bench } from './commands/bench.ts';
+import { register as cache } from './commands/cache.ts';
+import { register as doctor } from './commands/doctor.ts';
+import { register as download } from './commands/download.ts';
+import { register as evaluate } from './commands/evaluate.ts';
+import { register as extractFeatures } from './commands/extract-features.ts';
+import { register as inspect } from './commands/inspect.ts';
+import { register as list } from './commands/list.ts';
+import { register as predict } from './commands/predict.ts';
+import { register as report } from './commands/report.ts';
+import { register as train } from './commands/train.ts';
+import { register as tune } from './commands/tune.ts';
 
-async function buildProgram(): Promise<Command> {
+const COMMANDS = [
+  bench,
+  download,
+  align,
+  extractFeatures,
+  train,
+  evaluate,
+  predict,
+  tune,
+  report,
+  inspect,
+  list,
+  cache,
+  doctor,
+];
+
+function buildProgram(): Command {
   const program = new Command('mamkit')
     .description('Benchmarks for multimodal argument mining')
     .version(VERSION)
@@ -14,9 +42,7 @@ async function buildProgram(): Promise<Command> {
       setQuiet(Boolean(quiet));
       if (offline) process.env.MAMKIT_OFFLINE = '1';
     });
-  for (const file of readdirSync(new URL('commands', import.meta.url))) {
-    if (file.endsWith('.js')) (await import(`./commands/${file}`)).register(program);
-  }
+  for (const register of COMMANDS) register(program);
   for (const command of program.commands) {
     command.option('--offline', 'never use the network').option('--quiet', 'print no progress or notes');
   }
@@ -31,7 +57,7 @@ export async function main(argv: string[]): Promise<void> {
     process.exitCode = 1;
   });
   try {
-    await (await buildProgram()).parseAsync(argv);
+    await buildProgram().parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -85,7 +85,9 @@ export async function runJobs(jobs: readonly Job[], options: PoolOptions): Promi
   const running = new Map<Job, { device: Device; fraction: number; done?: Promise<void> }>();
   const failures = new Map<Job, string>();
   const fits = admission(options);
-  const bar = progress(`training ${jobs.length} run${jobs.length > 1 ? 's' : ''}`, jobs.length);
+  const weight = ({ needs }: Job): number => 1 + needs.work;
+  const bar = progress(`training ${jobs.length} run${jobs.length > 1 ? 's' : ''}`, total(jobs.map(weight)));
+  let finished = 0;
 
   const launch = (job: Job): void => {
     const load = (device: Device): number => [...running.values()].filter((other) => other.device === device).length;
@@ -93,9 +95,9 @@ export async function runJobs(jobs: readonly Job[], options: PoolOptions): Promi
     const worker = idle.pop() ?? startWorker();
     workers.add(worker);
     const show = (fraction: number, detail: string): void => {
+      finished += (fraction - slot.fraction) * weight(job);
       slot.fraction = fraction;
-      const finished = jobs.length - waiting.length - running.size;
-      bar.update(finished + total(Array.from(running.values(), (one) => one.fraction)), `${labelOf(job)}: ${detail}`);
+      bar.update(finished, `${labelOf(job)}: ${detail}`);
     };
     const done = order(worker, { job, device: slot.device }, show).then((error) => {
       show(1, 'done');

@@ -50,7 +50,7 @@ export async function loadSpace(name: string, keys: readonly string[]): Promise<
 function draw(from: Dimension, random: Random): Json {
   if (Array.isArray(from)) return from[random.integer(from.length)];
   const { min, log, integer } = from;
-  const max = from.max + Number(integer);
+  const max = from.max + (integer ? 1 : 0);
   const value = log ? min * (max / min) ** random.uniform() : min + (max - min) * random.uniform();
   return integer ? Math.floor(value) : Math.min(max, Math.max(min, Number(value.toPrecision(3))));
 }

@@ -18,8 +18,8 @@ test("the manual's model runs as the manual says, and gets pairs, ablation and t
   const cwd = folderWith({ 'gated.mjs': plugin, 'space.yaml': 'width: [4, 8]\n' });
   const command = /```sh\nmamkit (.*)\n/.exec(manual)[1].split(' ');
   const { cells } = JSON.parse((await mamkit([...command, '--seeds', '1', '--format', 'json'], { cwd })).stdout);
-  const cell = cells.find(({ model }) => model === 'gated');
-  expect(cell.mean).toBeGreaterThan(cell.floor + 0.2);
+  const { scores } = cells.find(({ model }) => model === 'gated');
+  expect(scores.macro_f1.mean).toBeGreaterThan(scores.floor + 0.2);
 
   const pairs = ['--dataset', 'demo', '--task', 'arc', '--model', './gated.mjs', '--set', 'epochs=1'];
   const run = join(cwd, (await mamkit(['train', ...pairs], { cwd })).stdout.trim());
