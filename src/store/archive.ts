@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { addAbortSignal, PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { explain, InputError } from '../base/errors.ts';
@@ -50,18 +50,29 @@ async function readZip(archive: string, extract: Extract): Promise<void> {
 async function readTar(archive: string, extract: Extract): Promise<void> {
   const { Parser } = await import('tar');
   const source = createReadStream(archive);
+  const failure = new AbortController();
+  const { signal } = failure;
+  const fail = (error: unknown): void => failure.abort(error);
   let writing: Promise<unknown> = Promise.resolve();
-  await new Promise((done, fail) => {
-    const parser = new Parser({ strict: true });
-    parser.on('entry', (entry) => {
-      const isFile = ['File', 'OldFile', 'ContiguousFile'].includes(entry.type);
-      writing = writing
-        .then(async () => (isFile && (await extract(entry.path, entry.size, async () => entry))) || entry.resume())
-        .catch(fail);
-    });
-    parser.on('error', fail).on('end', () => writing.then(done));
-    source.on('error', fail).pipe(parser);
-  }).finally(() => source.destroy());
+  const parser = new Parser({ strict: true }).on('entry', (entry) => {
+    const isFile = ['File', 'OldFile', 'ContiguousFile'].includes(entry.type);
+    const write = async (): Promise<void> => {
+      if (signal.aborted) return;
+      // The entry of an archive that is cut off never ends by itself.
+      const content = async (): Promise<Readable> =>
+        entry.pipe(addAbortSignal(signal, new PassThrough().on('error', fail)));
+      if (!(isFile && (await extract(entry.path, entry.size, content)))) entry.resume();
+    };
+    writing = writing.then(write).catch(fail);
+  });
+  await new Promise((done) => {
+    signal.addEventListener('abort', done);
+    source.on('error', fail).pipe(parser.on('error', fail).on('end', done));
+  });
+  source.destroy();
+  // Nothing may still be writing when the caller clears the folder.
+  await writing;
+  signal.throwIfAborted();
 }
 
 /** Unpacks a zip or tar file into an existing folder. Only plain files are written, and only inside that folder. */

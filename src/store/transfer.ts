@@ -1,4 +1,5 @@
-import { open, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { type FileHandle, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { PassThrough } from 'node:stream';
 import { explain, Unavailable } from '../base/errors.ts';
 import { formatBytes, progress } from '../base/log.ts';
 import { type Reply, request, Transient, withRetries } from './http.ts';
@@ -16,23 +17,29 @@ export async function fileSize(path: string): Promise<number> {
   return (await stat(path).catch(() => undefined))?.size ?? 0;
 }
 
-/** Tells errors of the connection, which are worth a retry, from those of the disk. */
-async function* blocksOf(reply: Reply, host: string): AsyncGenerator<Buffer> {
-  try {
-    yield* reply.body;
-  } catch (error) {
-    throw new Transient(`the connection to ${host} was cut (${explain(error)})`);
-  }
+/**
+ * Starts to read at once, since a stream that fails discards what it holds. Errors of the connection, which are worth
+ * a retry, come after the last block that arrived.
+ */
+function blocksOf({ body }: Reply, host: string): AsyncIterable<Buffer> {
+  const buffer = body.pipe(new PassThrough({ highWaterMark: 1 << 20 }));
+  body.on('error', () => buffer.end());
+  return (async function* () {
+    yield* buffer;
+    if (body.errored) throw new Transient(`the connection to ${host} was cut (${explain(body.errored)})`);
+  })();
 }
 
 async function save(reply: Reply, path: string, offset: number, { url, label, bytes }: Transfer): Promise<void> {
-  const { host } = new URL(url);
+  const blocks = blocksOf(reply, new URL(url).host);
   const expected = bytes ?? offset + Number(reply.header('content-length') ?? Number.POSITIVE_INFINITY);
-  const file = await open(path, offset > 0 ? 'r+' : 'w');
   const bar = progress(label, expected);
+  let file: FileHandle | undefined;
   let done = offset;
   try {
-    for await (const block of blocksOf(reply, host)) {
+    file = await open(path, offset > 0 ? 'r+' : 'w');
+    await writeFile(`${path}.version`, versionOf(reply));
+    for await (const block of blocks) {
       for (let from = 0; from < block.length; ) {
         from += (await file.write(block, from, block.length - from, done + from)).bytesWritten;
       }
@@ -44,7 +51,8 @@ async function save(reply: Reply, path: string, offset: number, { url, label, by
     await file.sync();
   } finally {
     bar.stop();
-    await file.close();
+    reply.body.destroy();
+    await file?.close();
   }
 }
 
@@ -63,12 +71,8 @@ async function attempt(source: Transfer, path: string): Promise<void> {
   if (offset > 0) headers.range = `bytes=${offset}-`;
   if (offset > 0 && !source.hashed) headers['if-range'] = version;
   const reply = await request(source.url, { headers });
-  if (reply.status === 200) {
-    // Also the answer of a server that ignores Range, or whose file has changed.
-    await rm(path, { force: true });
-    await writeFile(`${path}.version`, versionOf(reply));
-    return save(reply, path, 0, source);
-  }
+  // 200 is also the answer of a server that ignores Range, or whose file has changed.
+  if (reply.status === 200) return save(reply, path, 0, source);
   if (reply.status !== 206 && reply.status !== 416) {
     await reply.body.dump();
     throw new Unavailable(`${host} answered ${reply.status}`);

@@ -101,7 +101,8 @@ describe.each([
   });
 
   test('that is cut off leaves nothing', async () => {
-    const whole = build([{ name: 'a.txt', content: long }]);
+    const small = Array.from({ length: 30 }, (_, i) => ({ name: `${i}/a.txt`, content: 'x' }));
+    const whole = build([...small, { name: 'a.txt', content: long }]);
     const { done, beside } = unpacking(whole.subarray(0, whole.length >> 1));
     await expect(done).rejects.toThrow('cannot unpack');
     expect(beside()).toEqual(['archive']);

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
@@ -32,6 +32,21 @@ async function expectRefused(file, message) {
   expect(leftovers(file)).toEqual([]);
 }
 
+async function untilSaved(bytes) {
+  const home = process.env.MAMKIT_HOME;
+  const partials = () => readdirSync(home, { recursive: true }).filter((name) => basename(name) === 'data');
+  while (!partials().some((name) => statSync(join(home, name), { throwIfNoEntry: false })?.size === bytes))
+    await sleep(10);
+}
+
+/** As `send`, but cuts the connection once the client has saved `upTo` bytes. */
+async function sendAndCut(request, response, body, options) {
+  send(request, response, body, options);
+  if (!(options.upTo < body.length)) return;
+  await untilSaved(options.upTo);
+  response.destroy();
+}
+
 function downloadInChild(file, env = {}) {
   const module = pathToFileURL(join(repository, 'dist/store/download.js'));
   const code = `await (await import('${module}')).download(${JSON.stringify(file)})`;
@@ -49,7 +64,7 @@ afterEach(() => {
 
 describe('recovers from', () => {
   test('more cut connections than there are retries, resuming each time', async () => {
-    const server = await serve((request, response, n) => send(request, response, DATA, { upTo: (n + 1) * 9000 }));
+    const server = await serve((request, response, n) => sendAndCut(request, response, DATA, { upTo: (n + 1) * 9000 }));
     await expectFetched(pinned(server));
     expect(server.requests.map(({ headers }) => headers.range)).toEqual([
       undefined,
@@ -57,8 +72,18 @@ describe('recovers from', () => {
     ]);
   });
 
+  test('connections that are cut the moment their bytes are sent', async () => {
+    const server = await serve((request, response, n) => {
+      send(request, response, DATA, { upTo: (n + 1) * 9000 });
+      if (!response.writableEnded) response.write('', () => response.socket.end());
+    });
+    await expectFetched(pinned(server));
+  });
+
   test('a server that ignores Range', async () => {
-    const server = await serve((_, response, n) => send({ headers: {} }, response, DATA, n ? {} : { upTo: 9000 }));
+    const server = await serve((_, response, n) =>
+      sendAndCut({ headers: {} }, response, DATA, n ? {} : { upTo: 9000 }),
+    );
     await expectFetched(pinned(server));
     expect(server.requests[1].headers.range).toBe('bytes=9000-');
   });
@@ -86,7 +111,7 @@ describe('recovers from', () => {
   test('a wrong start left by an earlier attempt', async () => {
     const server = await serve((request, response, n) => {
       if (n === 1) response.writeHead(404).end();
-      else send(request, response, n ? DATA : OTHER, n ? {} : { upTo: 9000 });
+      else sendAndCut(request, response, n ? DATA : OTHER, n ? {} : { upTo: 9000 });
     });
     await expect(download(pinned(server))).rejects.toThrow('404');
     expect(existsSync(downloadPath(pinned(server)))).toBe(false);
@@ -98,7 +123,7 @@ describe('recovers from', () => {
     [{}, {}],
   ])('an unpinned file that changes midway (%j)', async (before, after) => {
     const server = await serve((request, response, n) =>
-      send(request, response, n ? OTHER : DATA, n ? { headers: after } : { upTo: 9000, headers: before }),
+      sendAndCut(request, response, n ? OTHER : DATA, n ? { headers: after } : { upTo: 9000, headers: before }),
     );
     await expectFetched({ url: `${server.url}/data.bin` }, OTHER);
   });
@@ -196,14 +221,10 @@ test('goes through the proxy that the environment names', async () => {
 });
 
 test('waits for another process, and resumes its work when that is killed', async () => {
-  const server = await serve((request, response, n) =>
-    send(request, response, DATA, n ? {} : { upTo: 9000, hang: true }),
-  );
+  const server = await serve((request, response, n) => send(request, response, DATA, n ? {} : { upTo: 9000 }));
   const file = pinned(server);
   const child = downloadInChild(file);
-  const partialSize = () =>
-    statSync(join(dirname(downloadPath(file)), leftovers(file)[0], 'data'), { throwIfNoEntry: false })?.size;
-  while (server.requests.length === 0 || partialSize() !== 9000) await sleep(20);
+  await untilSaved(9000);
   const ours = expectFetched(file);
   await sleep(300);
   expect([server.requests.length, existsSync(downloadPath(file))]).toEqual([1, false]);

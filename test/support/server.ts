@@ -18,12 +18,12 @@ export async function serve(answer) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests, server };
 }
 
-/** Answers with `body`, honouring Range. With `upTo`, stops at that byte and then cuts the connection or hangs. */
-export function send(request, response, body, { upTo = body.length, hang = false, headers = {} } = {}) {
+/** Answers with `body`, honouring Range. With `upTo`, stops at that byte and leaves the connection open. */
+export function send(request, response, body, { upTo = body.length, headers = {} } = {}) {
   const from = Number(/bytes=(\d+)-/.exec(request.headers.range ?? '')?.[1] ?? 0);
   if (from >= body.length) return response.writeHead(416).end();
   const range = from > 0 ? { 'content-range': `bytes ${from}-${body.length - 1}/${body.length}` } : {};
   response.writeHead(from > 0 ? 206 : 200, { 'content-length': body.length - from, ...range, ...headers });
   if (upTo >= body.length) return response.end(body.subarray(from));
-  response.write(body.subarray(from, upTo), () => hang || setTimeout(() => response.destroy(), 50));
+  response.write(body.subarray(from, upTo));
 }
