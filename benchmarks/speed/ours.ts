@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { range } from '#mamkit/base/lists.js';
 import { packagePath } from '#mamkit/base/package.js';
 import type { InputMode, LabelledExample } from '#mamkit/corpora/types.js';
-import { openCheckpoint } from '#mamkit/encoders/checkpoint.js';
+import { type Checkpoint, openCheckpoint } from '#mamkit/encoders/checkpoint.js';
 import { openSpeechEncoder, openTextEncoder } from '#mamkit/encoders/frozen.js';
 import { textSource } from '#mamkit/features/settings.js';
 import { SpectralThreads } from '#mamkit/features/spectral/threads.js';
@@ -20,7 +20,8 @@ const job: Job = JSON.parse(readFileSync(0, 'utf8'));
 const { count, cores = 1 } = job;
 const corpus: Corpus = JSON.parse(readFileSync(join(folder, 'corpus.json'), 'utf8'));
 const compute = { device: 'cpu', threads: cores } as const;
-const encoderOptions = { compute, precision: job.precision };
+const checkpoint = (name: string): Promise<Checkpoint> =>
+  openCheckpoint(job.precision ? `${name}:${job.precision}` : name);
 
 const text = { text_features: join(folder, 'text.safetensors') };
 const audio = { audio_features: join(folder, 'audio.safetensors'), audio_stride: 1 };
@@ -111,7 +112,7 @@ const cell = (epochs: number): string[] => [
 const WORK: Record<Job['work'], () => Promise<Measurement>> = {
   train,
   bert: async () => {
-    const encoder = await openTextEncoder(await openCheckpoint('bert'), encoderOptions);
+    const encoder = await openTextEncoder(await checkpoint('bert'), { compute });
     const texts = corpus.train.slice(0, count).map((sentence) => sentence.text);
     await encoder.encode(texts.slice(0, 4));
     return { seconds: (await secondsOf(() => encoder.encode(texts))) / count };
@@ -124,7 +125,7 @@ const WORK: Record<Job['work'], () => Promise<Measurement>> = {
     return { seconds: (await secondsOf(() => source.prepare(utterances, compute))) / count };
   },
   wav2vec2: async () => {
-    const [encoder, waveforms] = [await openSpeechEncoder(await openCheckpoint('wav2vec2'), encoderOptions), clips()];
+    const [encoder, waveforms] = [await openSpeechEncoder(await checkpoint('wav2vec2'), { compute }), clips()];
     await encoder.encode(waveforms.slice(0, 1));
     return { seconds: (await secondsOf(() => encoder.encode(waveforms))) / (count * CLIP_SECONDS) };
   },

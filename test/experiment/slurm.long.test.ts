@@ -61,7 +61,7 @@ test('a grid gives the local table, and repeating the command submits only what 
 }, 900_000);
 
 test('runs that fail are named by the report, and the others finish', () => {
-  const options = ['--model', 'bilstm', '--set', 'learning_rate=1e38', '--tasks', '1', '--wait'];
+  const options = ['--model', 'majority,bilstm', '--set', 'learning_rate=1e38', '--tasks', '1', '--wait'];
   const { status, stdout, stderr } = submit(place(), ...options);
   expect(stderr).toMatch(/bilstm, seed 1 \(and 1 more\): it did not finish; see mamkit-results\/slurm-logs/);
   expect(stdout).toMatch(/^demo,asd,majority,/m);
