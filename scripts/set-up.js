@@ -13,14 +13,19 @@ const FFMPEG_INSTALLERS = [
   { root: false, steps: ['winget install --id Gyan.FFmpeg'] },
 ];
 
+/** @type {(program: string) => boolean} */
 const exists = (program) => !spawnSync(program, ['--version']).error;
 
-/** Standard output is kept for the results that follow. */
+/**
+ * Standard output is kept for the results that follow.
+ * @type {(command: string) => boolean}
+ */
 function run(command) {
   console.error(`set-up: ${command}`);
   return spawnSync(command, { shell: true, stdio: ['inherit', 2, 2] }).status === 0;
 }
 
+/** @type {(message: string) => never} */
 function stop(message) {
   console.error(`error: ${message}`);
   process.exit(1);
@@ -32,6 +37,7 @@ function checkNode() {
 }
 
 function installPackages() {
+  /** @type {(path: string) => Record<string, { version: string, optional?: boolean }>} */
   const packagesIn = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {});
   const installed = packagesIn('node_modules/.package-lock.json');
   const current = Object.entries(packagesIn('package-lock.json')).every(
@@ -44,7 +50,7 @@ function installPackages() {
 function installFfmpeg() {
   if (exists(process.env.FFMPEG_PATH || 'ffmpeg')) return;
   const installer = FFMPEG_INSTALLERS.find(({ steps }) => exists(steps[0].split(' ')[0]));
-  const prefix = installer?.root ? `${process.getuid() === 0 ? '' : 'sudo '}env DEBIAN_FRONTEND=noninteractive ` : '';
+  const prefix = installer?.root ? `${process.getuid?.() === 0 ? '' : 'sudo '}env DEBIAN_FRONTEND=noninteractive ` : '';
   if (!installer?.steps.every((step) => run(prefix + step))) {
     stop('could not install ffmpeg; without root, try `conda install -c conda-forge ffmpeg`, then repeat the command');
   }
