@@ -115,12 +115,17 @@ async function spotCheck(
     end: end + SPOT_MARGIN_SECONDS,
   }));
   const timings = chosen.map(() => MISSING);
+  let problem: string | undefined;
   for await (const piece of cut(recording, windows, SAMPLE_RATE, thenSilence(recording))) {
-    if ('problem' in piece) continue;
+    if ('problem' in piece) {
+      problem ??= piece.problem;
+      continue;
+    }
     const emissions = await recogniser.readClip(piece.samples);
     const texts = [chosen[piece.index].utterance.text];
     timings[piece.index] = timeSentences(emissions, texts, windows[piece.index].start).sentences[0];
   }
+  if (problem) warn(problem);
   return chosen.map((published, i) => [published, timings[i]]);
 }
 

@@ -58,7 +58,8 @@ function money(written: string, unit: string): string {
   return `${amount(written)} ${unit}${written === '1' ? '' : 's'}`;
 }
 
-const NUMBER = /([$£€])?(\d+(?:,\d{3})*(?:\.\d+)?|(?<![\p{L}.])\.\d+)(?:(st|nd|rd|th|'?s|k|m|bn?)\b)?/giu;
+const NUMBER =
+  /([$£€])?(\d+(?:,\d{3})*(?:\.\d+)?|(?<![\p{L}.])\.\d+)(?:(st|nd|rd|th|'?s|k|m|bn?|-?(?:m|b|tr)illion)\b)?/giu;
 
 /** Replaces each number in a word by the commonest way of saying it in English. */
 export function sayNumbers(word: string): string {
@@ -66,7 +67,7 @@ export function sayNumbers(word: string): string {
     .replace(/\b(\d\d?):(\d\d)\b/g, (_, hour, minute) => `${hour} ${Number(minute) ? pair(Number(minute)) : ''}`)
     .replace(NUMBER, (_, currency: string | undefined, written: string, ending = '') => {
       const suffix = ending.toLowerCase();
-      const scale = SCALE_SUFFIXES[suffix];
+      const scale = SCALE_SUFFIXES[suffix] ?? /\w+illion/.exec(suffix)?.[0];
       if (scale) return ` ${amount(written)} ${scale} ${currency ? `${CURRENCIES[currency]}s` : ''} `;
       if (currency) return ` ${money(written, CURRENCIES[currency])} `;
       const said = /^(1[1-9]|20)\d\d$/.test(written) ? year(Number(written)) : amount(written);

@@ -1,10 +1,8 @@
 import { blankDirections } from './directions.ts';
 import { splitSentences } from './sentences.ts';
 
-export const SPLITS = ['auto', 'lines', 'sentences'] as const;
-
 /** `lines`: each line is a sentence. `sentences`: running prose. `auto` tells them apart. */
-export type Split = (typeof SPLITS)[number];
+export type Split = 'auto' | 'lines' | 'sentences';
 
 export interface Sentence {
   readonly text: string;
@@ -13,7 +11,7 @@ export interface Sentence {
 
 /** Up to five capitalised words and a colon, perhaps with a direction or a time on either side. */
 const TAG =
-  /^(?:[[(][\d:.]+[\])]\s*)?(\p{Lu}[\p{L}.'’-]*(?:,? (?:\p{Lu}[\p{L}.'’-]*|#?\d+|van|von|de|of)){0,4})\s?(?:[[(][^\])]{0,40}[\])]\s?)?:(?:\s+|$|(?=\p{Lu}))/u;
+  /^(?:[[(][\d:.]+[\])]\s*)?(\p{Lu}[\p{L}.'’-]*(?:,?\s(?:\p{Lu}[\p{L}.'’-]*|#?\d+|van|von|de|of)){0,4})\s?(?:[[(][^\])]{0,40}[\])]\s?)?:(?:\s+|$|(?=\p{Lu}))/u;
 const CLOSED = /[.?!…]["'”’)]*\s*$/;
 /** A list of sentences may hold a few lines that a splitter would cut; prose holds many. */
 const PROSE_SHARE = 0.1;
@@ -27,7 +25,7 @@ function inCapitals(name: string): boolean {
 export function untag(text: string, anyCase = false): Sentence {
   const [tag, name] = TAG.exec(text) ?? [];
   return tag && (anyCase || inCapitals(name))
-    ? { speaker: name, text: text.slice(tag.length) }
+    ? { speaker: name.replace(/\s/g, ' '), text: text.slice(tag.length) }
     : { speaker: null, text };
 }
 

@@ -2,7 +2,9 @@ import { blankDirections } from './directions.ts';
 import { TITLES } from './spoken.ts';
 
 /** Closing punctuation, then the start of something that could be a sentence. */
-const BOUNDARY = /(?<![.?!…])[.?!…]+["'”’)]*(?=\s+["'“‘(]*[\p{Lu}\p{N}$£€])/gu;
+const BOUNDARY = /(?<![.?!…])[.?!…]+["'”’)]*(?=\s+["'“‘(¿¡«„]*[\p{Lu}\p{Lo}\p{N}$£€])/gu;
+/** A speaker who is cut short ends on a dash, and the next one's tag follows. */
+const INTERRUPTION = /[-–—](?=\s+\p{Lu}[\p{Lu}. ]{1,30}:)/gu;
 const INITIALS = /^(\p{L}\.)*\p{L}$/u;
 const BEFORE_NUMBER = /^(no|nos|vol|art|sec|jan|feb|aug|sept?|oct|nov|dec)$/i;
 const MAY_END_SENTENCE = /^(jr|sr|etc|inc|corp|co|ltd)$/i;
@@ -27,9 +29,10 @@ function endsSentence(text: string, at: number, mark: string): boolean {
 /** Splits running English prose. Stage directions between sentences are dropped; those inside one stay. */
 export function splitSentences(paragraph: string): string[] {
   const said = blankDirections(paragraph);
-  const ends = Array.from(said.matchAll(BOUNDARY))
+  const ends = [...said.matchAll(BOUNDARY), ...said.matchAll(INTERRUPTION)]
     .filter((match) => endsSentence(said, match.index, match[0]))
-    .map((match) => match.index + match[0].length);
+    .map((match) => match.index + match[0].length)
+    .sort((a, b) => a - b);
   return [...ends, said.length].flatMap((end, i) => {
     const piece = said.slice(ends[i - 1] ?? 0, end);
     const start = end - piece.trimStart().length;

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../base/errors.ts';
 import { rowIds } from '../corpora/own/rows.ts';
 import { readText } from '../store/files.ts';
@@ -37,7 +38,7 @@ async function readPlain(path: string, { split, columns }: TranscriptOptions): P
   if (SUBTITLE_TIMES.test(content) || content.startsWith('{\\rtf') || content.includes('\0')) {
     throw new InputError(`${path} is not a plain transcript; save only its words, as UTF-8 text`);
   }
-  return { sentences: parseTranscript(content.normalize(), split), otherColumns: [] };
+  return { sentences: parseTranscript(stripVTControlCharacters(content).normalize(), split), otherColumns: [] };
 }
 
 async function readRows(path: string, { split = 'auto', columns }: TranscriptOptions): Promise<Transcript> {
@@ -53,7 +54,7 @@ async function readRows(path: string, { split = 'auto', columns }: TranscriptOpt
 
   let tagged: string | null = null;
   const rows = table.rows.map(({ values, cells }, i) => {
-    const { text, speaker } = untag(values.text);
+    const { text, speaker } = untag(stripVTControlCharacters(values.text));
     tagged = speaker ?? tagged;
     const row = { id: ids[i], group: values.group || undefined, others: others.map((column) => cells[column] ?? '') };
     return { ...row, text, speaker: values.speaker || (table.present.has('speaker') ? speaker : tagged) };

@@ -13,6 +13,7 @@ test.each([
   ["1900 1905 the 1980s '60s", 'nineteen hundred nineteen oh five the nineteen eighties sixties'],
   ['1,250,017 or 3.14 or .5', 'one million two hundred fifty thousand seventeen or three point one four or point five'],
   ['$1 $4.50 $2.5 billion, £3m', 'one dollar four dollars fifty two point five billion dollars three million pounds'],
+  ['a $20-billion cut', 'a twenty billion dollars cut'],
   ['12% & 0.5%', 'twelve percent and zero point five percent'],
   ['21st 12th 30th 2nd', 'twenty first twelfth thirtieth second'],
   ['at 9:05 or 10:00 on 9/11', 'at nine oh five or ten on nine eleven'],
@@ -43,6 +44,7 @@ describe('running prose', () => {
     'It cost $3.5 billion.|40% was lost!|Why?|"Ask him."|He said no.|No. 5 knows.',
     'Roe v. Wade stands... for now.|Is it "settled?" he asked.',
     'We will (APPLAUSE) win.',
+    'I said -- and say -- that --|GORE: No.',
   ])('%s', (marked) => {
     expect(splitSentences(marked.replaceAll('|', ' '))).toEqual(marked.split('|'));
   });
