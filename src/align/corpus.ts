@@ -56,13 +56,13 @@ async function publishedTimes({ dataset, columns }: CheckOptions): Promise<Map<s
   const { examples } = await loadCorpus({ dataset, columns, task: tasks[0].name });
   const labelled = examples.flatMap(({ utterances }) => utterances);
   const documents = unique(labelled.flatMap(({ place }) => place?.document ?? []));
+  // Pairs repeat their utterances.
+  const loose = groupBy(
+    labelled.filter(({ place }) => !place),
+    ({ text, spans }) => JSON.stringify([text, spans]),
+  );
   // A document's own order is right even where its times are wrong. Loose utterances have only their times.
-  const runs = [
-    ...documents.map(({ utterances }) => utterances),
-    ...unique(labelled)
-      .filter(({ place }) => !place)
-      .map((one) => [one]),
-  ]
+  const runs = [...documents.map(({ utterances }) => utterances), ...Array.from(loose.values(), ([one]) => [one])]
     .map((run) => run.filter(({ text, spans }) => text && spans.length === 1 && spans[0].end !== null))
     .filter((run) => run.length > 0);
   const utterances = runs.sort((a, b) => a[0].spans[0].start - b[0].spans[0].start).flat();

@@ -12,3 +12,8 @@ function isDirection(bracketed: string): boolean {
 export function blankDirections(text: string): string {
   return text.replace(BRACKETED, (bracketed) => (isDirection(bracketed) ? ' '.repeat(bracketed.length) : bracketed));
 }
+
+/** Whether anything but punctuation and stage directions is left to say. */
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(blankDirections(text));
+}

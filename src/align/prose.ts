@@ -1,4 +1,4 @@
-import { blankDirections } from './directions.ts';
+import { hasWords } from './directions.ts';
 import { splitSentences } from './sentences.ts';
 
 /** `lines`: each line is a sentence. `sentences`: running prose. `auto` tells them apart. */
@@ -64,7 +64,7 @@ function carrySpeakers(pieces: readonly Sentence[]): Sentence[] {
   let current: string | null = null;
   return pieces.flatMap(({ text, speaker }) => {
     current = speaker ?? current;
-    return /[\p{L}\p{N}]/u.test(blankDirections(text)) ? [{ text, speaker: current }] : [];
+    return hasWords(text) ? [{ text, speaker: current }] : [];
   });
 }
 

@@ -1,4 +1,4 @@
-import { blankDirections } from './directions.ts';
+import { blankDirections, hasWords } from './directions.ts';
 import { TITLES } from './spoken.ts';
 
 /** Closing punctuation, then the start of something that could be a sentence. */
@@ -36,6 +36,6 @@ export function splitSentences(paragraph: string): string[] {
   return [...ends, said.length].flatMap((end, i) => {
     const piece = said.slice(ends[i - 1] ?? 0, end);
     const start = end - piece.trimStart().length;
-    return /[\p{L}\p{N}]/u.test(piece) ? [paragraph.slice(start, start + piece.trim().length)] : [];
+    return hasWords(piece) ? [paragraph.slice(start, start + piece.trim().length)] : [];
   });
 }

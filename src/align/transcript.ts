@@ -3,6 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { rowIds } from '../corpora/own/rows.ts';
 import { readText } from '../store/files.ts';
 import { looseName, readTable } from '../store/table.ts';
+import { hasWords } from './directions.ts';
 import { isProse, parseTranscript, type Sentence, type Split, splitTurn, untag } from './prose.ts';
 
 /** The columns of `align`'s CSV. A transcript's other columns, such as `label`, follow them. */
@@ -61,7 +62,9 @@ async function readRows(path: string, { split = 'auto', columns }: TranscriptOpt
   });
   // An id or a label belongs to its row as it stands.
   const isKeyed = ids.length > 0 || otherColumns.map(looseName).includes('label');
-  if (split === 'lines' || (split === 'auto' && (isKeyed || !isProse(rows)))) return { sentences: rows, otherColumns };
+  if (split === 'lines' || (split === 'auto' && (isKeyed || !isProse(rows)))) {
+    return { sentences: rows.filter(({ text }) => isKeyed || hasWords(text)), otherColumns };
+  }
   const sentences = rows.flatMap((row) =>
     splitTurn(row).map((sentence, i) => ({ ...row, ...sentence, id: row.id && `${row.id}-${i + 1}` })),
   );
@@ -76,6 +79,6 @@ function checkLength(path: string, characters: number): void {
 /** A .csv or .tsv file with a `text` column, or else plain text. */
 export async function readTranscript(path: string, options: TranscriptOptions = {}): Promise<Transcript> {
   const transcript = await (/\.[ct]sv$/i.test(path) ? readRows : readPlain)(path, options);
-  if (transcript.sentences.some(({ text }) => text)) return transcript;
+  if (transcript.sentences.some(({ text }) => hasWords(text))) return transcript;
   throw new InputError(`${path} holds no sentences; give the words that are said in the recording`);
 }

@@ -111,6 +111,11 @@ describe('transcript files', () => {
     ]);
   });
 
+  test('a row with nothing to say is dropped', async () => {
+    const { sentences } = await readTranscript(file('t.csv', 'speaker,text\nAnn,Yes.\n,(APPLAUSE)\nBo,\n'));
+    expect(sentences.map(({ text }) => text)).toEqual(['Yes.']);
+  });
+
   test('rows with ids or labels stay whole', async () => {
     const { sentences } = await readTranscript(file('t.csv', 'id,text,label,start\n007,ANN: Yes. We can.,claim,3\n'));
     expect(sentences).toEqual([{ id: '007', speaker: 'ANN', text: 'Yes. We can.', others: ['claim'] }]);
