@@ -106,6 +106,7 @@ export interface Plan {
 }
 
 export async function planCell(cell: Cell): Promise<PlannedCell> {
+  for (const learner of unique(cell.learners.values())) await learner.check?.();
   const models = await Promise.all(cell.methods.map(({ model }) => findModel(model)));
   return {
     ...cell,

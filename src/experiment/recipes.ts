@@ -45,7 +45,8 @@ async function candidate(entry: SuiteEntry): Promise<Candidate> {
 }
 
 /** A model's default recipe. With audio, its name tells the features, and the input unless the model has only one. */
-async function defaultEntry(name: string, { input: asked, audioFeatures }: RecipeRequest): Promise<SuiteEntry> {
+async function defaultEntry(name: string, request: RecipeRequest): Promise<SuiteEntry> {
+  const { input: asked, audioFeatures = request.set?.audio_features } = request;
   const entry = { name, model: anchored({ model: name }, '.').model as string, input: asked, settings: {} };
   const { model, input, fields } = await candidate(entry);
   if (!fields.audio_features) return { ...entry, name: model.name };

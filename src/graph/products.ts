@@ -38,7 +38,9 @@ export interface ConvOptions {
 }
 
 function windows(size: Dim, kernel: Dim, stride: number, padding: number): Dim {
-  return size === null || kernel === null ? null : Math.floor((size + 2 * padding - kernel) / stride) + 1;
+  if (size === null || kernel === null) return null;
+  if (size + 2 * padding < kernel) throw new Error(`a window of ${kernel} does not fit in ${size} values`);
+  return Math.floor((size + 2 * padding - kernel) / stride) + 1;
 }
 
 /** x: [B, C, ...space], weight: [filters, C / groups, ...kernel] */

@@ -1,7 +1,7 @@
 import { type DType, sizeOf } from '../base/host-tensor.ts';
 import { range, total } from '../base/lists.ts';
 import { broadcastShapes } from './elementwise.ts';
-import { apply, applyAny, type Dim, integers, scalar, staticDim, type Tensor } from './tensor.ts';
+import { apply, applyAny, type Dim, formatShape, integers, scalar, staticDim, type Tensor } from './tensor.ts';
 
 /** A length: a number, or an int64 tensor of shape [1]. */
 export type Size = number | Tensor;
@@ -83,6 +83,11 @@ export function concat(parts: readonly Tensor[], along: number): Tensor {
   if (parts.length === 1) return parts[0];
   const axis = resolveAxis(along, parts[0].shape.length);
   const sizes = parts.map((part) => part.shape[axis]);
+  const clashes = (size: Dim, i: number): boolean =>
+    i !== axis && (size ?? parts[0].shape[i]) !== (parts[0].shape[i] ?? size);
+  if (parts.some(({ shape }) => shape.length !== parts[0].shape.length || shape.some(clashes))) {
+    throw new Error(`shapes ${parts.map(({ shape }) => formatShape(shape)).join(' and ')} cannot be joined`);
+  }
   const shape = parts[0].shape.with(axis, allKnown(sizes) ? total(sizes) : null);
   return apply('Concat', parts, { dtype: parts[0].dtype, shape }, { axis });
 }

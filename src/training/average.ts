@@ -30,6 +30,9 @@ export function averageOf(members: readonly Learner[]): Learner {
   return {
     resources: members.flatMap(({ resources }) => resources),
     needs: { threads: Math.max(...needs('threads')), bytes: Math.max(...needs('bytes')), work: total(needs('work')) },
+    async check(): Promise<void> {
+      for (const member of members) await member.check?.();
+    },
     async fit(problem, options): ReturnType<Learner['fit']> {
       const fitted: { predictor: Predictor; history: Epoch[] }[] = [];
       const checkpoints = members.map((_, i) => options.checkpoint && `${options.checkpoint}.${i + 1}`);

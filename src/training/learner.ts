@@ -38,6 +38,8 @@ export interface Learner {
   readonly resources: readonly Resource[];
   /** What one run needs, for deciding how many run at once. `work` is a relative cost per example. */
   readonly needs: { readonly threads: number; readonly bytes: number; readonly work: number };
+  /** Throws `InputError` if the settings do not fit the resources. Called before any features are computed. */
+  check?(): Promise<void>;
   fit(problem: Problem, options: FitOptions): Promise<{ predictor: Predictor; history: Epoch[] }>;
   load(folder: string, device: Device): Promise<Predictor>;
 }

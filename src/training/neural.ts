@@ -1,7 +1,11 @@
+import { explain, InputError } from '../base/errors.ts';
 import { total } from '../base/lists.ts';
+import { input } from '../graph/tensor.ts';
+import { Scope } from '../nn/scope.ts';
+import { layoutOf } from '../nn/sequence.ts';
 import { chooseChannels } from './channels/choose.ts';
-import { type Fields, type Learner, type Model, modalitiesOf } from './learner.ts';
-import { fieldsOf, type Network, type SharedSettings } from './network.ts';
+import { type Fields, type Learner, type Modality, type Model, modalitiesOf } from './learner.ts';
+import { fieldsOf, type Network, type SharedSettings, type Stream } from './network.ts';
 import type { Architecture } from './program.ts';
 
 /** Raised whenever the same recipe and seed would train other weights. */
@@ -14,6 +18,28 @@ export function architectureOf(network: Network, settings: SharedSettings): Arch
   return { network, settings, channels: chooseChannels(modalitiesOf(settings.input), settings) };
 }
 
+/** Builds the network's graph once over inputs of the real widths, so that a misfit costs no extraction. */
+async function checkWidths({ network, settings, channels }: Architecture): Promise<void> {
+  const streams = {} as Record<Modality, Stream>;
+  for (const [modality, channel] of channels) {
+    const width = await channel.width();
+    if (width === null) return;
+    const rows = input(modality, { dtype: 'float32', shape: [null, width] });
+    streams[modality] = { rows, layout: layoutOf(input('lengths', { dtype: 'int64', shape: [null] })), usualLength: 1 };
+  }
+  try {
+    network.encode(
+      new Scope({ get: ({ name, shape }) => input(name, { dtype: 'float32', shape }) }),
+      streams,
+      settings,
+    );
+  } catch (error) {
+    const widths = Object.entries(streams).map(([modality, { rows }]) => `${modality} of width ${rows.shape[1]}`);
+    const remedy = 'change its features or sizes';
+    throw new InputError(`${network.name} cannot be built over ${widths.join(' and ')}: ${explain(error)}; ${remedy}`);
+  }
+}
+
 function learnerOf(architecture: Architecture): Learner {
   const { network, settings } = architecture;
   const channels = [...architecture.channels.values()];
@@ -23,6 +49,7 @@ function learnerOf(architecture: Architecture): Learner {
   return {
     resources: channels.flatMap(({ resources }) => resources),
     needs: { threads: settings.threads, bytes: cost('bytes'), work: cost('work') },
+    check: () => checkWidths(architecture),
     fit: async (problem, options) => (await import('./fit.ts')).fitNetwork(architecture, problem, options),
     load: async (folder, device) =>
       (await import('./predictor.ts')).loadPredictor(architecture, folder, { device, threads: settings.threads }),

@@ -60,6 +60,17 @@ test.each([
   expect([...readdirSync(cwd), ...readdirSync(home)]).toEqual([]);
 });
 
+test('a network that does not fit its features exits 2 before they are computed', async () => {
+  const home = scratch();
+  const args = ['--model', 'csa', '--audio-features', 'mfcc', '--set', 'text_features=scratch'];
+  const { code, stderr } = await mamkit(['bench', ...DEMO, ...args], { env: { MAMKIT_HOME: home } });
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^error: csa cannot be built over text of width 200 and audio of width 45.*\n$/),
+  ]);
+  expect(readdirSync(home)).not.toContain('features');
+});
+
 test('a loss that becomes NaN fails its run, and the others finish', async () => {
   const results = scratch();
   const { code, stdout, stderr } = await bench(

@@ -26,6 +26,8 @@ export interface Channel<State extends Json = Json> {
   readonly resources: readonly Resource[];
   /** Transformer layers that it trains. */
   readonly tunedLayers: number;
+  /** Of the vectors that it gives, where that is known before any are computed. */
+  width(): Promise<number | null>;
   fit(utterances: readonly Utterance[], compute: Compute): Promise<State>;
   open(state: State, utterances: readonly Utterance[], compute: Compute): Promise<Reader>;
 }

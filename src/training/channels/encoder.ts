@@ -5,7 +5,8 @@ import { asSpeech, asText, type Checkpoint, openCheckpoint } from '../../encoder
 import { embed, pool } from '../../encoders/text.ts';
 import { layers } from '../../encoders/transformer.ts';
 import { Weights } from '../../encoders/weights.ts';
-import type { FeatureSource, Resource } from '../../features/source.ts';
+import type { DefinedSource } from '../../features/cache/extractor.ts';
+import type { Resource } from '../../features/source.ts';
 import { constant } from '../../graph/tensor.ts';
 import { Scope } from '../../nn/scope.ts';
 import { decimate, meanOverTime, type Sequence, singletons } from '../../nn/sequence.ts';
@@ -27,7 +28,7 @@ export interface EncoderUse {
   /** How many of the layers below it are trained. For text, `all` trains the embeddings too. */
   readonly tuned: number | 'all';
   /** The cached hidden states of a layer. */
-  readonly cached: (layer: number) => FeatureSource;
+  readonly cached: (layer: number) => DefinedSource;
   readonly pooling: 'none' | 'mean' | 'pooler';
   readonly stride: number;
 }
@@ -68,6 +69,7 @@ function tokenChannel(name: string): Channel<null> {
   return {
     resources: [],
     tunedLayers: 0,
+    width: async () => (await openCheckpoint(name)).width,
     fit: async () => null,
     async open(_state, utterances): Promise<Reader> {
       const checkpoint = asText(await openCheckpoint(name));
@@ -99,6 +101,7 @@ export function encoderChannel(use: EncoderUse): Channel {
   return {
     resources: [weightsResource(use), ...below.resources],
     tunedLayers: tuned === 'all' ? USUAL_DEPTH : tuned,
+    width: below.width,
     fit: below.fit,
     async open(state: Json, utterances, compute): Promise<Reader> {
       const checkpoint = await openCheckpoint(use.checkpoint);

@@ -1,14 +1,15 @@
 import { InputError } from '../../base/errors.ts';
-import type { FeatureSource } from '../../features/source.ts';
+import type { DefinedSource } from '../../features/cache/extractor.ts';
 import type { Channel, Reader } from './channel.ts';
 
 type State = { readonly width: number };
 
 /** Features that are computed once and only read here. */
-export function frozenChannel(source: FeatureSource): Channel<State> {
+export function frozenChannel(source: DefinedSource): Channel<State> {
   return {
     resources: [source],
     tunedLayers: 0,
+    width: async () => (await source.size([]))?.width ?? null,
     async fit(utterances, compute): Promise<State> {
       const features = await source.open(utterances.slice(0, 1), compute);
       features.close();

@@ -26,6 +26,7 @@ export function wordChannel(settings: WordSettings, vectors: WordVectors | null)
   return {
     resources: vectors ? [vectors] : [],
     tunedLayers: 0,
+    width: async () => (vectors ? null : settings.word_width),
     async fit(utterances): Promise<State> {
       const counts = new Map<string, number>();
       for (const { text } of utterances)
