@@ -134,7 +134,7 @@ export async function evaluatePredictions(system: OutsideSystem): Promise<Run[]>
       answered.flatMap(({ fold }, i) => [...fold.test, ...fold.validation].map((one) => answers(folds[i], one))),
     );
     if (used.size < rows.length)
-      note(`${path}: ${rows.length - used.size} rows are not test examples, and are not scored`);
+      note(`${path}: rows that are not test examples, and so not scored: ${rows.length - used.size}`);
     seeds.push(answered);
   }
 

@@ -36,7 +36,7 @@ export async function predict(folder: string, request: PredictRequest): Promise<
   const heard =
     request.transcript && needsRecordings(run) ? items.filter((item) => item.utterances[0].spans.length) : items;
   if (heard.length < items.length)
-    note(`${items.length - heard.length} sentences are not in the recording, and get no prediction`);
+    note(`sentences without a prediction, since they are not in the recording: ${items.length - heard.length}`);
   checkReadable(run, heard, source);
   const predictor = await loadPredictor(await device());
   const answers = new Map((await predictor.predict(heard)).map((answer, i) => [heard[i], answer]));

@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { packagePath } from '../base/package.ts';
 import type { CellDescription } from '../results/description.ts';
 import type { Published } from './schema.ts';
+import { decimal } from './table.ts';
 
 interface PublishedColumn {
   readonly dataset: string;
@@ -34,7 +35,7 @@ function columnsFor(data: CellDescription): { year: string; paper: Paper; column
 }
 
 /** The year of the paper whose recipe this is. */
-export function paperOf({ recipe }: CellDescription): string | undefined {
+export function paperOf({ recipe }: Pick<CellDescription, 'recipe'>): string | undefined {
   return /^(\d{4})-/.exec(recipe)?.[1];
 }
 
@@ -52,19 +53,32 @@ function rowKey({ model, input, settings, ablation }: CellDescription): string {
   return words.filter(Boolean).join(' ');
 }
 
+function scoreIn(written: string | number | null = null): Pick<Published, 'mean' | 'std'> | null {
+  if (written === null) return null;
+  const [mean, std = null] = String(written).split('±').map(Number);
+  return { mean, std };
+}
+
 /** The papers' scores for this model and input. A paper's own recipe gets only that paper's. */
 export function publishedScores(cell: CellDescription): Published[] {
   if (cell.changes.length || !hasPublishedEncoder(cell)) return [];
   return columnsFor(cell).flatMap(({ year, paper, column, index }) => {
-    const written = paper.rows[rowKey(cell)]?.[index] ?? null;
-    if (written === null || (paperOf(cell) ?? year) !== year) return [];
-    const [mean, std = null] = String(written).split('±').map(Number);
-    return [{ paper: year, metric: column.metric, per_fold: cell.pooled, mean, std }];
+    const score = scoreIn(paper.rows[rowKey(cell)]?.[index]);
+    if (!score || (paperOf(cell) ?? year) !== year) return [];
+    return [{ paper: year, metric: column.metric, per_fold: cell.pooled, ...score }];
   });
 }
 
-/** Where a paper's column comes from, and what a reader must know about it. */
-export function publishedNote(data: CellDescription, year: string): string {
-  const { paper, column } = columnsFor(data).find((found) => found.year === year) ?? {};
-  return [`Published ${year}: ${paper?.source}.`, column?.caveat].filter(Boolean).join(' ');
+/** For each paper: its best score on these data, on the metric that it really is, and what a reader must know. */
+export function publishedNotes(data: CellDescription): { year: string; text: string }[] {
+  return columnsFor(data).map(({ year, paper, column, index }) => {
+    const rows = Object.entries(paper.rows).filter(([name]) => !name.includes('zero-'));
+    const best = Math.max(...rows.map(([, scores]) => scoreIn(scores[index])?.mean ?? 0));
+    const text = `Published ${year} (${paper.source}): best ${publishedTitle(column.metric)} ${decimal(best)}.`;
+    return { year, text: column.caveat ? `${text} ${column.caveat}` : text };
+  });
+}
+
+export function publishedTitle(metric: string): string {
+  return metric.startsWith('f1') ? 'F1' : metric.replace('_f1', ' F1');
 }

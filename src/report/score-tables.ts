@@ -3,7 +3,7 @@ import { metricName, metricTitle } from '../evaluation/metrics.ts';
 import { originOf } from '../results/description.ts';
 import { isBaseline } from './cells.ts';
 import { type Column, GROUPS, groupOf, rowOrder, sortedBy } from './columns.ts';
-import { publishedNote } from './published.ts';
+import { paperOf, publishedNotes, publishedTitle } from './published.ts';
 import type { CellReport, Report, Scores } from './schema.ts';
 import type { Summary } from './summary.ts';
 import { counted, decimal, type Entry, type Table, withSpread } from './table.ts';
@@ -103,7 +103,7 @@ function fieldsOf({ data }: Column, cells: readonly CellReport[]): Field[] {
     return unique(cells.flatMap(find).map(({ paper }) => paper))
       .sort()
       .map((year) => ({
-        title: `published ${year} ${metric.startsWith('f1') ? 'F1' : metric.replace('_f1', ' F1')}${perFold ? ' per fold' : ''}`,
+        title: `published ${year} ${publishedTitle(metric)}${perFold ? ' per fold' : ''}`,
         entry(cell): Entry {
           const score = find(cell).find(({ paper }) => paper === year);
           return { text: score ? withSpread(score.mean, score.std) : '' };
@@ -150,7 +150,13 @@ function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['
   const units = scores.interval && counted(scores.interval.units, scores.interval.unit);
   const short = cells.filter((cell) => cell.scores && cell.scores.classes_averaged < data.classes.length);
   const fewest = Math.min(...short.map((cell) => cell.scores?.classes_averaged ?? 0));
-  const years = unique(cells.flatMap(({ published }) => published.map(({ paper }) => paper))).sort();
+  const plain =
+    split === 'test' ? cells.filter((cell) => cell.every_fold && !cell.changes.length && !isBaseline(cell)) : [];
+  const papers = publishedNotes(data).filter(({ year }) =>
+    cells.some(
+      (cell) => cell.published.some(({ paper }) => paper === year) || (plain.includes(cell) && !paperOf(cell)),
+    ),
+  );
   const partial = cells.filter((cell) => !cell.every_fold).map(({ name }) => name);
   return [
     `${counted(scores.examples, 'example')}${folds}.${seeded ? ' Mean ± std over seeds.' : ''}`,
@@ -164,8 +170,8 @@ function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['
     short.length > 0 &&
       `Macro F1 averages over the classes present in labels or predictions: here as few as ${fewest} of ${data.classes.length}.`,
     data.pooled && "Per fold: the mean of the folds' own scores, each over the classes present in that fold.",
-    ...years.map((year) => publishedNote(data, year)),
-    cells.some((cell) => cell.published.length && !/^\d{4}-/.test(cell.recipe)) &&
+    ...papers.map(({ text }) => text),
+    cells.some((cell) => cell.published.length && !paperOf(cell)) &&
       "Published scores come from the papers' own recipes, which --suite paper-2022 and paper-2024 run.",
   ].filter((line) => typeof line === 'string');
 }
