@@ -32,11 +32,16 @@ export function classFinder(
   return (word) => known.get(spellingKey(word));
 }
 
+/** On one short line, with any hidden character spelled out. */
+function quoted(cell: string): string {
+  return JSON.stringify(cell.slice(0, 80));
+}
+
 function unknownLabel(word: string, classes: readonly string[]): string {
   if (!word) return 'the prediction is empty; every example needs one';
   const choices = classes.join(', ');
   return parseDecimal(word) === null
-    ? `unknown class "${word.slice(0, 80)}"; choose from: ${choices}, or map it with --labels WORD=CLASS`
+    ? `unknown class ${quoted(word)}; choose from: ${choices}, or map it with --labels WORD=CLASS`
     : `${word} is a number; say what each number means with --labels 0=CLASS,1=CLASS (the classes are: ${choices})`;
 }
 
@@ -97,7 +102,7 @@ export function byId(
     const stranger = own.find((_, i) => !known.has(ids[i]));
     if (stranger) {
       const remedy = `use the ids of \`inspect --export\`, such as "${folds[0].test[0].id}"`;
-      throw rowError(table, stranger.row, `no example has the id "${stranger.row.values.id}"; ${remedy}`);
+      throw rowError(table, stranger.row, `no example has the id ${quoted(stranger.row.values.id)}; ${remedy}`);
     }
     found.set(name, new Map(own.map((answer, i) => [ids[i], answer])));
   }

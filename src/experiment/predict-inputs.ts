@@ -25,6 +25,8 @@ export interface Inputs {
   /** A clip, or with `transcript` a whole recording. */
   readonly audio?: string;
   readonly transcript?: string;
+  /** The CTC checkpoint that aligns the transcript. */
+  readonly model?: string;
   /** A corpus, whose test rows are labelled. */
   readonly dataset?: string;
   readonly task?: string;
@@ -106,7 +108,7 @@ async function alignedSentences(options: AlignOptions): Promise<Item[]> {
 }
 
 export async function readItems(run: Run, inputs: Inputs, device: () => Promise<Device>): Promise<readonly Item[]> {
-  const { file, text = [''], textB, audio, transcript, dataset, columns } = inputs;
+  const { file, text = [''], textB, audio, transcript, model, dataset, columns } = inputs;
   if (dataset !== undefined) return testRows(run, inputs);
   if (file === '-') return linesOf(await readStream(process.stdin));
   if (file !== undefined)
@@ -117,6 +119,7 @@ export async function readItems(run: Run, inputs: Inputs, device: () => Promise<
     return alignedSentences({
       audio,
       transcript,
+      model,
       columns,
       compute: { device: await device(), threads: capacity().cores },
     });

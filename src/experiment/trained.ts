@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { hashJson, type Json } from '../base/hash.ts';
 import type { Example } from '../corpora/types.ts';
 import { isFeatureFile, requireAudio } from '../features/settings.ts';
 import { findModel } from '../models/registry.ts';
 import { EXTERNAL } from '../results/description.ts';
-import { predictorFolder } from '../results/folder.ts';
+import { hashPredictor, predictorFolder } from '../results/folder.ts';
 import type { Run } from '../results/schema.ts';
 import type { Device } from '../runtime/device.ts';
 import type { Learner, Predictor } from '../training/learner.ts';
@@ -59,6 +59,10 @@ export async function openTrained(run: Run): Promise<(device: Device) => Promise
   if (!existsSync(folder)) {
     throw new InputError(`${run.folder} kept no weights; repeat its \`bench\` with --keep-weights, or use \`train\``);
   }
+  const hashes = await hashPredictor(run.folder);
+  const damaged = Object.entries(run.predictor ?? {}).find(([name, hash]) => hashes[name] !== hash);
+  if (damaged)
+    throw new InputError(`${join(folder, damaged[0])} is missing or damaged; train the run again with --force`);
   const learner = await learnerOfRun(run);
   const changed = (await changedModel(run)) ?? (await changedResource(run, learner));
   if (changed)

@@ -55,13 +55,15 @@ function impliedMajority(cells: readonly Cell[], split: Split): Cell {
   // The last of a fold wins, and an outside system may have skipped the validation examples.
   const runs = cells.flatMap((cell) => cell.runs).sort((a, b) => a[split].size - b[split].size);
   const byFold = new Map(runs.map((run) => [run.description.fold, run]));
-  const answers = Array.from(byFold, ([fold, run]): Answers => {
+  const answers = cells[0].description.folds.flatMap(({ name: fold }): Answers[] => {
+    const run = byFold.get(fold);
+    if (!run) return [];
     const answer = argmax(run.train_counts);
     const answered = (named: Outcome['debates']): Outcome['debates'] =>
       named.map(([name, confusion]) => [name, answering(answer, confusion)]);
     const examples: Outcome['examples'] = run[split].examples.map(([id, label]) => [id, label, answer]);
     const [debates, speakers] = [answered(run[split].debates), answered(run[split].speakers)];
-    return { seed: null, fold, outcome: { debates, speakers, examples, errors: [] } };
+    return [{ seed: null, fold, outcome: { debates, speakers, examples, errors: [] } }];
   });
   const own = { recipe: 'majority', model: 'majority', settings: {}, changes: [], ablation: null, inputs: null };
   const description: CellDescription = { ...cells[0].description, ...own, input: 'text', versions: {} };

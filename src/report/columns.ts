@@ -118,7 +118,7 @@ export function columnsOf(cells: readonly Cell[]): Column[] {
       );
       const marks = twins.length > own.length ? [...data.marks, ageMark('data', key, own, twins)] : data.marks;
       const protocol = sameTask.some(({ description }) => description.protocol !== data.protocol)
-        ? `, ${data.protocol}`
+        ? ` (${data.protocol})`
         : '';
       return { key, data, marks, title: marked(`${data.dataset} ${data.task}${protocol}`, marks), rows: rowsOf(own) };
     },

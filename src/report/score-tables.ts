@@ -180,7 +180,7 @@ function notesOf({ data }: Column, cells: readonly CellReport[], split: Report['
 export function benchmarkTable(report: Report, column: Column): Table {
   const cells = report.cells.filter(({ benchmark }) => benchmark === column.title);
   const fields = fieldsOf(column, cells);
-  const protocol = column.title.includes(`, ${column.data.protocol}`) ? '' : `, ${column.data.protocol}`;
+  const protocol = column.title.includes(`(${column.data.protocol})`) ? '' : `, ${column.data.protocol}`;
   return {
     title: `${column.title}${protocol}: ${report.split} scores`,
     header: fields.map(({ title }) => title),

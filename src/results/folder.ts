@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { hashJson } from '../base/hash.ts';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { hashFile, hashJson } from '../base/hash.ts';
 import { originOf, type RunDescription } from './description.ts';
 import type { Split } from './schema.ts';
 
@@ -40,6 +40,16 @@ export function isComplete(folder: string): boolean {
 
 export function predictorFolder(folder: string): string {
   return join(folder, 'predictor');
+}
+
+/** The SHA-256 of each file of a run's predictor, by its path within it. */
+export async function hashPredictor(folder: string): Promise<Record<string, string>> {
+  const hashes: Record<string, string> = {};
+  for (const name of readdirSync(predictorFolder(folder), { recursive: true, encoding: 'utf8' }).sort()) {
+    const path = join(predictorFolder(folder), name);
+    if (statSync(path).isFile()) hashes[name.replaceAll(sep, '/')] = await hashFile(path);
+  }
+  return hashes;
 }
 
 /** Unfinished work lies beside the runs, so that a run's folder appears whole or not at all. */

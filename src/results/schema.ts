@@ -82,6 +82,8 @@ export const runSchema = z.object({
     finished: z.string(),
     seconds: z.record(z.string(), z.number()),
   }),
+  /** The SHA-256 of each file of the predictor, where one was kept. */
+  predictor: z.record(z.string(), z.string()).optional(),
   /** Whether an example is a pair of utterances. */
   pairs: z.boolean(),
   /** Training examples of each class. */

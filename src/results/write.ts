@@ -12,6 +12,7 @@ import { writeAtomically } from '../store/files.ts';
 import type { RunDescription } from './description.ts';
 import {
   checkpointPath,
+  hashPredictor,
   isComplete,
   PREDICTION_FILES,
   predictorFolder,
@@ -57,7 +58,7 @@ function provenanceOf({ device, seconds }: FinishedRun): RunRecord['provenance']
   };
 }
 
-function recordOf(run: FinishedRun): RunRecord {
+function recordOf(run: FinishedRun, predictor: RunRecord['predictor']): RunRecord {
   const { description, fold, predictions } = run;
   const counts = description.cell.classes.map(() => 0);
   for (const { label } of fold.train) counts[label]++;
@@ -68,6 +69,7 @@ function recordOf(run: FinishedRun): RunRecord {
     module: run.module && resolve(run.module),
     planned_seeds: description.seed === null ? [] : [...run.plannedSeeds],
     provenance: provenanceOf(run),
+    predictor,
     pairs: fold.test.some(({ utterances }) => utterances.length > 1),
     train_counts: [...(run.trainCounts ?? counts)],
     history: [...run.history],
@@ -147,7 +149,8 @@ export async function writeRun(resultsDir: string, run: FinishedRun, { force = f
       const csv = predictionsCsv(run.description.cell.classes, run.fold[split], run.predictions[split]);
       await writeAtomically(join(staged, PREDICTION_FILES[split]), csv);
     }
-    await writeAtomically(join(staged, RUN_FILE), `${layOut(JSON.parse(JSON.stringify(recordOf(run))))}\n`);
+    const record = recordOf(run, run.predictor && (await hashPredictor(staged)));
+    await writeAtomically(join(staged, RUN_FILE), `${layOut(JSON.parse(JSON.stringify(record)))}\n`);
     await publish(staged, folder, force);
   } finally {
     await rm(staged, { recursive: true, force: true });

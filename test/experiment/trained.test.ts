@@ -57,6 +57,9 @@ describe('evaluate', () => {
       exitCode: 1,
       message: expect.stringMatching(/predictions differ/),
     });
+    const weights = join(copy, 'predictor/weights.safetensors');
+    writeFileSync(weights, Buffer.concat([readFileSync(weights).subarray(0, -4), Buffer.alloc(4)]));
+    await expect(predict(copy, { text: ['Hello.'] })).rejects.toThrow(/weights.safetensors is missing or damaged/);
     rmSync(join(copy, 'predictor'), { recursive: true });
     await expect(evaluate([copy], { device })).rejects.toThrow(/kept no weights/);
   });

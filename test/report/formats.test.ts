@@ -64,7 +64,7 @@ test("users' text stays text", async () => {
   const [table, md, latex, csv] = await Promise.all(
     ['table', 'md', 'latex', 'csv'].map((format) => render(summary, format)),
   );
-  for (const text of [table, md, latex]) expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+  for (const text of [table, md, latex, csv]) expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
   expect(md).toContain('a\\|b \\*c\\* \\_d\\_ [e]\\(f) \\`g\\` \\&amp; \\$h\\$');
   expect(md).not.toMatch(/(?<!\\)</);
   expect(latex).toContain('{[}1] 100\\% \\textbackslash{}input\\{x\\} \\#1 \\&');
@@ -89,5 +89,5 @@ test("users' text stays text", async () => {
         .slice(1)
         .map(([dataset]) => dataset),
     ),
-  ).toEqual(new Set(HOSTILE));
+  ).toEqual(new Set([...HOSTILE.slice(0, -1), 'red line ']));
 });

@@ -10,7 +10,7 @@ function repeated(text: string, earlier: string[] = []): string[] {
 
 async function run(folder: string, file: string | undefined, options: Options): Promise<void> {
   const { InputError, unknownChoice } = await import('../../base/errors.ts');
-  const { note } = await import('../../base/log.ts');
+  const { note, printable } = await import('../../base/log.ts');
   const { checkOutput, emit } = await import('../../report/output.ts');
   const { formatCsv } = await import('../../store/csv.ts');
   const { exportOnnx, predict } = await import('../../experiment/predict.ts');
@@ -33,7 +33,7 @@ async function run(folder: string, file: string | undefined, options: Options): 
     format === 'json'
       ? `${JSON.stringify(rows, null, 2)}\n`
       : formatCsv([Object.keys(rows[0]), ...rows.map(Object.values)]);
-  await emit(text, output);
+  await emit(output === undefined && process.stdout.isTTY ? printable(text) : text, output);
 }
 
 export function register(program: Command): void {
@@ -46,6 +46,7 @@ export function register(program: Command): void {
     .option('--text-b <sentence>', 'the second sentence of a pair', repeated)
     .option('--audio <file>', 'the clip of a --text, or the recording of a --transcript')
     .option('--transcript <file>', 'align this with --audio, and label each of its sentences')
+    .option('--model <name|folder>', 'the CTC checkpoint that aligns --transcript (default: wav2vec2, for English)')
     .option('--dataset <name|file>', "label this corpus's test rows, in order")
     .option('--task <task>', "of --dataset (default: the run's)")
     .option('--columns <ours=yours,...>', 'your column names, such as text=tweet_text', mapping)

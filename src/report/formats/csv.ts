@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../base/lists.ts';
 import { type Cell, formatCsv } from '../../store/csv.ts';
 import type { CellReport, Gap, Published, Report } from '../schema.ts';
+import { oneLine } from '../table.ts';
 
 const COLUMNS = [
   ...['dataset', 'task', 'model', 'recipe', 'input', 'audio_features', 'protocol', 'metric', 'mean', 'std'],
@@ -15,7 +16,7 @@ type Fields = Record<string, Cell | boolean>;
 /** Twelve digits drop floating-point dust and keep a tiny p-value. */
 function csvOf(columns: readonly string[], rows: readonly Fields[]): string {
   const cell = (value: Cell | boolean): Cell =>
-    typeof value === 'number' ? Number(value.toPrecision(12)) : typeof value === 'boolean' ? String(value) : value;
+    typeof value === 'number' ? Number(value.toPrecision(12)) : oneLine(String(value ?? ''));
   return formatCsv([columns, ...rows.map((row) => columns.map((name) => cell(row[name])))]);
 }
 
