@@ -8,8 +8,8 @@ import { benchmarkLoader, openCell } from './cell.ts';
 import type { Finding } from './doctor.ts';
 import { allFields, resolveSettings, type Values } from './settings.ts';
 
-/** A GPU adds in another order, and may round the inputs of its products to 10 bits. */
-const TOLERANCE = 0.02;
+/** A GPU adds in another order, and the differences grow with every update. */
+const TOLERANCE = 0.002;
 
 /** Recurrence, attention and convolution, on inputs that need no download. */
 const TRIALS: readonly [model: string, input: InputMode, settings: Values][] = [

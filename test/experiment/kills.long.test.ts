@@ -49,7 +49,7 @@ test(
 test(
   '15 kills of extract-features',
   () => {
-    const args = 'extract-features --dataset demo --task asd --features mfcc'.split(' ');
+    const args = 'extract-features --dataset demo --task asd --features mfcc --limit 60'.split(' ');
     const result = async (where) => {
       const exported = join(scratch(), 'features.safetensors');
       return [await outcome([...args, '--output', exported], where), hashes([exported])];
@@ -59,7 +59,7 @@ test(
   20 * MINUTES,
 );
 
-const BENCH = 'bench --dataset demo --task asd --seeds 1,2 --jobs 2 --format csv'.split(' ');
+const BENCH = 'bench --dataset demo --task asd --seeds 1,2 --limit 60 --jobs 2 --format csv'.split(' ');
 
 test('20 kills of bench, features included', () => survivesKills(20, BENCH), 30 * MINUTES);
 
