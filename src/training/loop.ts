@@ -12,7 +12,8 @@ import type { TrainingSettings } from './settings.ts';
 import type { Objective, Step } from './step.ts';
 import { runUpdates } from './updates.ts';
 
-const CHUNK_BYTES = 64e6;
+/** Of inputs, unless the state is larger. More would no longer be in the processor's cache when the graph reads it. */
+const CHUNK_BYTES = 12e6;
 const SHORTEST_CHUNK_MS = 250;
 /** The state is copied out after every chunk, so a chunk lasts a millisecond for each this many bytes of it. */
 const STATE_BYTES_PER_MS = 50e3;
@@ -47,11 +48,12 @@ function requireFinite(loss: number, when: string): void {
 /** Runs as many of the epoch's remaining batches as one call should hold. How many does not change the result. */
 function chunkRunner(session: Session, { step, batch }: Training, at: Checkpoint): (rest: number[][]) => Promise<void> {
   const milliseconds = Math.max(SHORTEST_CHUNK_MS, byteLength(at.state) / STATE_BYTES_PER_MS);
+  const mostBytes = Math.max(CHUNK_BYTES, byteLength(at.state));
   let count = 2;
   return async (rest) => {
     const began = performance.now();
     const chunk: HostTensors[] = [];
-    for (let bytes = 0; chunk.length < Math.min(count, rest.length) && bytes < CHUNK_BYTES; ) {
+    for (let bytes = 0; chunk.length < Math.min(count, rest.length) && bytes < mostBytes; ) {
       const feeds = { ...batch(rest[chunk.length]), step: hostTensor('int64', [at.updates + chunk.length + 1]) };
       bytes += byteLength(feeds);
       chunk.push(feeds);

@@ -1,5 +1,13 @@
-import { type HostTensor, type HostTensors, hostTensor, hostZeros, sizeOf } from '../base/host-tensor.ts';
-import { mapValues, total } from '../base/lists.ts';
+import {
+  ARRAY_TYPES,
+  bytesOf,
+  type HostTensor,
+  type HostTensors,
+  hostTensor,
+  hostZeros,
+  sizeOf,
+} from '../base/host-tensor.ts';
+import { total } from '../base/lists.ts';
 import type { Session } from '../runtime/session.ts';
 import { withMoments } from './adam.ts';
 import { type Parameter, touchedPlaces, touchedRows } from './step.ts';
@@ -27,17 +35,25 @@ export function withTouchedRows(batch: HostTensors, variables: readonly Paramete
   return { ...batch, ...Object.fromEntries(added) };
 }
 
-function joinBatches(batches: readonly HostTensors[]): HostTensors {
+/** Each session's memory for its chunks. Fresh pages for every chunk would cost more than a small network does. */
+const buffersOf = new WeakMap<Session, Map<string, Uint8Array>>();
+
+function joinBatches(batches: readonly HostTensors[], buffers: Map<string, Uint8Array>): HostTensors {
   const joined: HostTensors = {};
   for (const [name, { dtype, shape }] of Object.entries(batches[0])) {
     const parts = batches.map((batch) => batch[name]);
-    const whole = hostZeros(dtype, shape.with(0, total(parts.map((part) => part.shape[0]))));
+    const size = total(parts.map(({ data }) => data.byteLength));
+    if (size > (buffers.get(name)?.length ?? -1)) buffers.set(name, new Uint8Array(2 * size));
+    const bytes = buffers.get(name) as Uint8Array<ArrayBuffer>;
     const bounds = [0];
+    let offset = 0;
     for (const [i, part] of parts.entries()) {
-      (whole.data as Float32Array).set(part.data as Float32Array, bounds[i] * sizeOf(shape.slice(1)));
+      bytes.set(bytesOf(part), offset);
+      offset += part.data.byteLength;
       bounds.push(bounds[i] + part.shape[0]);
     }
-    joined[name] = whole;
+    const whole = shape.with(0, bounds[parts.length]);
+    joined[name] = { dtype, shape: whole, data: new ARRAY_TYPES[dtype](bytes.buffer, 0, sizeOf(whole)) };
     joined[`${name}.bounds`] = hostTensor('int64', bounds);
   }
   return joined;
@@ -63,7 +79,15 @@ export async function runUpdates(
   state: HostTensors,
   batches: readonly HostTensors[],
 ): Promise<Float32Array> {
-  const feeds = { ...state, ...joinBatches(batches.map((batch) => withTouchedRows(batch, variables))) };
+  const buffers = buffersOf.get(session) ?? new Map();
+  buffersOf.set(session, buffers);
+  const feeds = {
+    ...state,
+    ...joinBatches(
+      batches.map((batch) => withTouchedRows(batch, variables)),
+      buffers,
+    ),
+  };
   const lentRows = new Map<string, number[]>();
   for (const { name: table } of variables.filter(({ ids }) => ids)) {
     const { rows, places } = distinct(feeds[touchedRows(table)]);
@@ -74,8 +98,8 @@ export async function runUpdates(
     }
   }
   const outputs = await session.run(feeds);
-  for (const [name, next] of Object.entries(mapValues(state, (_, name) => outputs[`next.${name}`]))) {
-    const rows = lentRows.get(name);
+  for (const name of Object.keys(state)) {
+    const [next, rows] = [outputs[`next.${name}`], lentRows.get(name)];
     if (!rows) state[name] = next;
     else for (const [place, row] of rows.entries()) rowOf(state[name], row).set(rowOf(next, place));
   }
