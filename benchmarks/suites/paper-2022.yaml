@@ -5,6 +5,7 @@ settings:
   seeds: [15371, 15372, 15373]
   speaker_tags: true
   audio_margins: true
+  tune_threshold: false
   batch_size: 16
   epochs: 1000
   patience: 20

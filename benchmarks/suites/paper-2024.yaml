@@ -4,6 +4,7 @@ keep_weights: false
 settings:
   speaker_tags: true
   audio_margins: true
+  tune_threshold: false
   epochs: 20
   patience: 5
   min_count: 1
