@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'no
 import { createRequire } from 'node:module';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { Failure, InputError } from '../base/errors.ts';
+import { note } from '../base/log.ts';
 import { isOffline } from '../store/environment.ts';
 
 const RUNTIME = dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
@@ -65,6 +66,7 @@ export function installCuda(): void {
   } catch {
     throw new Failure(`cannot write to ${dirname(PROVIDER)}; repeat the command as the user who installed mamkit`);
   }
+  note('fetching the CUDA provider from NuGet');
   const { HTTPS_PROXY, https_proxy = HTTPS_PROXY, NO_PROXY, no_proxy = NO_PROXY } = process.env;
   // The installer reads only these names for a proxy.
   const proxy = { GLOBAL_AGENT_HTTPS_PROXY: https_proxy, GLOBAL_AGENT_NO_PROXY: no_proxy };

@@ -7,10 +7,7 @@ export function register(program: Command): void {
     .option('--install-cuda', "fetch ONNX Runtime's CUDA provider first")
     .option('--compare', 'train on the CPU and on a GPU, and compare losses and speed')
     .action(async (options) => {
-      if (options.installCuda) {
-        (await import('../../base/log.ts')).note('fetching the CUDA provider from NuGet');
-        (await import('../../runtime/cuda.ts')).installCuda();
-      }
+      if (options.installCuda) (await import('../../runtime/cuda.ts')).installCuda();
       const findings = options.compare
         ? await (await import('../../experiment/compare-devices.ts')).compareDevices('cuda')
         : await (await import('../../experiment/doctor.ts')).diagnose();
