@@ -52,7 +52,8 @@ test(
     const args = 'extract-features --dataset demo --task asd --features mfcc --limit 60'.split(' ');
     const result = async (where) => {
       const exported = join(scratch(), 'features.safetensors');
-      return [await outcome([...args, '--output', exported], where), hashes([exported])];
+      await outcome([...args, '--output', exported], where);
+      return hashes([exported]);
     };
     return survivesKills(15, args, { result });
   },
