@@ -9,7 +9,7 @@ import type { InputMode } from '../corpora/types.ts';
 import { CONSTANT_ANSWERS } from '../models/registry.ts';
 import { CONTEXT_FIELD } from '../training/context.ts';
 import type { Fields, Model } from '../training/learner.ts';
-import { THRESHOLD_FIELD } from '../training/threshold.ts';
+import { thresholdField } from '../training/threshold.ts';
 
 export type Values = Readonly<Record<string, Json>>;
 
@@ -19,7 +19,7 @@ const AUDIO_MARGINS = z.boolean().default(false).describe("keep the neighbouring
 /** Settings that are written once, around every model. */
 const WRAPPER_FIELDS = {
   context: CONTEXT_FIELD,
-  tune_threshold: THRESHOLD_FIELD.default(false),
+  tune_threshold: thresholdField(false),
   average: z
     .int()
     .min(1)

@@ -4,7 +4,7 @@ import { argmax } from '../base/lists.ts';
 import { fitLogistic, probabilities } from '../solvers/logistic.ts';
 import { joinColumns } from '../solvers/sparse.ts';
 import type { Model } from '../training/learner.ts';
-import { THRESHOLD_FIELD } from '../training/threshold.ts';
+import { thresholdField } from '../training/threshold.ts';
 import { vectorFields, vectorInputs, type WithInputs } from './vector-inputs.ts';
 import { CLASS_WEIGHTS, type Classifier, vectorLearner } from './vector-learner.ts';
 
@@ -13,7 +13,7 @@ const TERMS = { tokenizer: 'words-and-punctuation', ngrams: 2, min_count: 1, log
 const FIELDS = {
   c: z.number().positive().default(1).describe('the cost of errors against the L2 penalty'),
   class_weights: CLASS_WEIGHTS,
-  tune_threshold: THRESHOLD_FIELD.default(true),
+  tune_threshold: thresholdField(true),
 };
 
 function logisticRegression(c: number): Classifier {

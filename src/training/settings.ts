@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { THRESHOLD_FIELD } from './threshold.ts';
+import { thresholdField } from './threshold.ts';
 
 export function rate(value: number, description: string): z.ZodDefault<z.ZodNumber> {
   return z.number().min(0).lt(1).default(value).describe(description);
@@ -37,7 +37,7 @@ export const TRAINING_FIELDS = {
     .enum(['balanced', 'none'])
     .default('balanced')
     .describe('balanced gives every class the same total weight'),
-  tune_threshold: THRESHOLD_FIELD.default(true),
+  tune_threshold: thresholdField(true),
   bucketing: z.boolean().default(true).describe('batch examples of similar length'),
   touched_rows: z.boolean().default(true).describe('update only the word vectors that a batch uses'),
   threads: z.int().min(1).max(256).default(1).describe('threads of one run; they change the last digits of a result'),

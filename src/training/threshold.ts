@@ -7,9 +7,9 @@ import type { Learner, Predictor } from './learner.ts';
 
 const FILE = 'threshold.json';
 
-export const THRESHOLD_FIELD = z
-  .boolean()
-  .describe('with two classes, choose the decision threshold on validation data');
+export function thresholdField(isOn: boolean): z.ZodDefault<z.ZodBoolean> {
+  return z.boolean().default(isOn).describe('with two classes, choose the decision threshold on validation data');
+}
 
 function decidingAt(threshold: number | null, predictor: Predictor): Predictor {
   const { exportOnnx } = predictor;

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { total } from '../../src/base/lists.ts';
+import { list } from '../../src/experiment/catalogue.ts';
 import { resolveColumns } from '../../src/experiment/plan.ts';
 
 const settingsOf = async (suite, dataset, task, name, rest) =>
@@ -44,4 +45,10 @@ test('later layers win: suite, benchmark, recipe, recipe on the benchmark, --set
     settings: { head: [64, 32], learning_rate: 0.0001, class_weights: 'none', speaker_tags: true },
     changes: ['head=[64,32]', 'learning_rate=0.0001'],
   });
+});
+
+test('list explains every setting', async () => {
+  const { settings } = await list('settings');
+  expect(settings).toContainEqual({ key: 'patience', default: '5', meaning: expect.stringContaining('(bilstm: 3)') });
+  expect(settings.filter(({ meaning }) => !/^\S/.test(meaning))).toEqual([]);
 });
