@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { Argument, program } from 'commander';
 import { formatBytes, note } from '#mamkit/base/log.js';
 import { packagePath } from '#mamkit/base/package.js';
-import { capacity } from '#mamkit/experiment/capacity.js';
+import { capacity } from '#mamkit/experiment/machine/capacity.js';
 import { type Corpus, type Job, type Measurement, type Side, UPDATE } from './job.ts';
 import { type Context, ROWS, type Row } from './rows.ts';
 import { sample } from './sample.ts';

@@ -4,8 +4,8 @@ import { groupBy, unique } from '../base/lists.ts';
 import { listDatasets, PROTOCOLS, TASKS } from '../corpora/catalogue.ts';
 import { findModel, MODELS } from '../models/registry.ts';
 import type { Model } from '../training/learner.ts';
-import { allFields, showValue } from './settings.ts';
-import { loadSuite, suiteNames } from './suite.ts';
+import { allFields, showValue } from './recipes/settings.ts';
+import { loadSuite, suiteNames } from './recipes/suite.ts';
 
 export type Listing = Record<string, string>[];
 

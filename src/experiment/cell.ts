@@ -8,8 +8,8 @@ import { CONSTANT_ANSWERS, findModel } from '../models/registry.ts';
 import type { CellDescription } from '../results/description.ts';
 import { cuesOf, inContext, presentUtterances } from '../training/context.ts';
 import type { Learner } from '../training/learner.ts';
-import { buildLearner, type Method, membersOf, reachOf, settingsOfFold } from './learner.ts';
-import type { Recipe } from './recipes.ts';
+import { buildLearner, type Method, membersOf, reachOf, settingsOfFold } from './recipes/learner.ts';
+import type { Recipe } from './recipes/select.ts';
 
 /** A recipe bound to its data. */
 export interface Cell {

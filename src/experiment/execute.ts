@@ -2,8 +2,8 @@ import { explain, Failure } from '../base/errors.ts';
 import { groupBy, range } from '../base/lists.ts';
 import { warn } from '../base/log.ts';
 import { type Device, resolveDevice } from '../runtime/device.ts';
-import { capacity, visibleGpus } from './capacity.ts';
 import { isFinished, type Job, labelOf } from './jobs.ts';
+import { capacity, visibleGpus } from './machine/capacity.ts';
 import type { PlannedCell } from './plan.ts';
 
 export interface ExecutionOptions {

@@ -27,7 +27,7 @@ import { writeFeatures } from '../features/supplied.ts';
 import type { Compute } from '../runtime/device.ts';
 import { Safetensors } from '../store/safetensors.ts';
 import type { Fields } from '../training/learner.ts';
-import { readValue, resolveSettings } from './settings.ts';
+import { readValue, resolveSettings } from './recipes/settings.ts';
 
 export interface ExtractRequest extends Omit<BenchmarkRequest, 'speakerTags' | 'audioMargins'> {
   /** Short names, Hugging Face names or checkpoint folders. */

@@ -6,7 +6,7 @@ import type { RunDescription } from '../results/description.ts';
 import { isComplete, predictorFolder, runFolder } from '../results/folder.ts';
 import type { Learner } from '../training/learner.ts';
 import type { PlannedCell } from './plan.ts';
-import type { Recipe } from './recipes.ts';
+import type { Recipe } from './recipes/select.ts';
 
 export interface JobOptions {
   readonly results: string;

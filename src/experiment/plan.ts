@@ -8,8 +8,8 @@ import { CONSTANT_ANSWERS, findModel } from '../models/registry.ts';
 import type { Gap } from '../report/schema.ts';
 import type { CellDescription } from '../results/description.ts';
 import { benchmarkLoader, type Cell, describeCell, type Loader, openCell } from './cell.ts';
-import { type Recipe, type RecipeRequest, recipesFor, suiteOf } from './recipes.ts';
-import type { Suite } from './suite.ts';
+import { type Recipe, type RecipeRequest, recipesFor, suiteOf } from './recipes/select.ts';
+import type { Suite } from './recipes/suite.ts';
 
 export type ExperimentRequest = Partial<BenchmarkRequest> & RecipeRequest;
 

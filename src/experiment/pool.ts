@@ -4,8 +4,8 @@ import { total } from '../base/lists.ts';
 import { note, progress, warn } from '../base/log.ts';
 import { packagePath } from '../base/package.ts';
 import type { Device } from '../runtime/device.ts';
-import { capacity } from './capacity.ts';
 import { type Job, labelOf } from './jobs.ts';
+import { capacity } from './machine/capacity.ts';
 import type { Order, Reply } from './worker.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -8,11 +8,11 @@ import { checkDeviceName } from '../runtime/device.ts';
 import { type BenchRequest, DEFAULT_RESULTS } from './bench.ts';
 import { executeJobs, reportFailures } from './execute.ts';
 import { type Job, jobsOf, trialPath } from './jobs.ts';
-import { buildLearner } from './learner.ts';
 import { eachCell, planCell, resolveColumns } from './plan.ts';
-import type { Recipe } from './recipes.ts';
-import { allFields, resolveSettings, type Values } from './settings.ts';
-import { loadSpace, samplePoints } from './space.ts';
+import { buildLearner } from './recipes/learner.ts';
+import type { Recipe } from './recipes/select.ts';
+import { allFields, resolveSettings, type Values } from './recipes/settings.ts';
+import { loadSpace, samplePoints } from './recipes/space.ts';
 
 const DEFAULT_TRIALS = 20;
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { capacity, visibleGpus } from '../../src/experiment/capacity.ts';
+import { capacity, visibleGpus } from '../../src/experiment/machine/capacity.ts';
 import { scratch } from '../support/folders.ts';
 
 function tree(files) {

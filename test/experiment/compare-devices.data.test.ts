@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { compareDevices } from '../../src/experiment/compare-devices.ts';
+import { compareDevices } from '../../src/experiment/machine/compare-devices.ts';
 
 test('every trial trains, and the CPU agrees with itself', async () => {
   const findings = await compareDevices('cpu', 12);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { range } from '../../src/base/lists.ts';
-import { jobScript, ranges } from '../../src/experiment/slurm.ts';
+import { jobScript, ranges } from '../../src/experiment/slurm/scheduler.ts';
 import { mamkit } from '../support/cli.ts';
 import { scratch } from '../support/folders.ts';
 

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { parse } from 'yaml';
 import { range } from '../../src/base/lists.ts';
 import { Random } from '../../src/base/random.ts';
-import { samplePoints } from '../../src/experiment/space.ts';
+import { samplePoints } from '../../src/experiment/recipes/space.ts';
 import { tune } from '../../src/experiment/tune.ts';
 import { readResults } from '../../src/results/read.ts';
 import { mamkit } from '../support/cli.ts';

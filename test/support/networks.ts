@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { hostTensor } from '../../src/base/host-tensor.ts';
-import { allFields, resolveSettings } from '../../src/experiment/settings.ts';
+import { allFields, resolveSettings } from '../../src/experiment/recipes/settings.ts';
 import { MODELS } from '../../src/models/registry.ts';
 import { readSafetensors } from '../../src/store/safetensors.ts';
 import { frozenChannel } from '../../src/training/channels/frozen.ts';

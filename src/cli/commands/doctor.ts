@@ -9,8 +9,8 @@ export function register(program: Command): void {
     .action(async (options) => {
       if (options.installCuda) (await import('../../runtime/cuda.ts')).installCuda();
       const findings = options.compare
-        ? await (await import('../../experiment/compare-devices.ts')).compareDevices('cuda')
-        : await (await import('../../experiment/doctor.ts')).diagnose();
+        ? await (await import('../../experiment/machine/compare-devices.ts')).compareDevices('cuda')
+        : await (await import('../../experiment/machine/doctor.ts')).diagnose();
       for (const { name, status, detail } of findings) console.log(`${status.padEnd(8)}${name.padEnd(19)}${detail}`);
       if (findings.some(({ status }) => status === 'failed')) process.exitCode = 1;
     });

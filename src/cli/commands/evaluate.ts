@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../../base/errors.ts';
-import type { EvaluateRequest } from '../../experiment/evaluate.ts';
-import type { OutsideSystem } from '../../experiment/evaluate-predictions.ts';
+import type { EvaluateRequest } from '../../experiment/apply/evaluate.ts';
+import type { OutsideSystem } from '../../experiment/apply/outside.ts';
 import type { ReportOptions } from '../../report/index.ts';
 import { addBenchmarkOptions, deviceOption, mapping, resultsOption } from '../options.ts';
 import { addReportOptions } from '../report-options.ts';
@@ -17,10 +17,10 @@ async function run(folders: string[], options: Options, command: Command): Promi
     throw new InputError('--name, --input and --by-position need --predictions');
   const reporter = await (await import('../../report/index.ts')).prepareReport(options);
   if (predictions) {
-    const { evaluatePredictions } = await import('../../experiment/evaluate-predictions.ts');
+    const { evaluatePredictions } = await import('../../experiment/apply/outside.ts');
     return reporter(await evaluatePredictions(options));
   }
-  const { evaluate } = await import('../../experiment/evaluate.ts');
+  const { evaluate } = await import('../../experiment/apply/evaluate.ts');
   const results = command.getOptionValueSource('results') === 'cli' ? options.results : undefined;
   await reporter(await evaluate(folders, { ...options, results }));
 }

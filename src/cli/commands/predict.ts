@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { PredictRequest } from '../../experiment/predict.ts';
+import type { PredictRequest } from '../../experiment/apply/predict.ts';
 import { deviceOption, mapping } from '../options.ts';
 
 type Options = PredictRequest & { readonly format?: string; readonly output?: string; readonly exportOnnx?: string };
@@ -13,8 +13,8 @@ async function run(folder: string, file: string | undefined, options: Options): 
   const { note, printable } = await import('../../base/log.ts');
   const { checkOutput, emit } = await import('../../report/output.ts');
   const { formatCsv } = await import('../../store/csv.ts');
-  const { exportOnnx, predict } = await import('../../experiment/predict.ts');
-  const { filesRead, hasInputs } = await import('../../experiment/predict-inputs.ts');
+  const { exportOnnx, predict } = await import('../../experiment/apply/predict.ts');
+  const { filesRead, hasInputs } = await import('../../experiment/apply/predict-inputs.ts');
 
   const { output, exportOnnx: onnx, format = /\.json$/i.test(output ?? '') ? 'json' : 'csv' } = options;
   const request = { ...options, file };

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { unknownChoice } from '../base/errors.ts';
-import { hashJson, type Json } from '../base/hash.ts';
-import { mapValues } from '../base/lists.ts';
-import { packagePath } from '../base/package.ts';
-import { Random } from '../base/random.ts';
-import { readText } from '../store/files.ts';
-import { parseYaml } from '../store/yaml.ts';
+import { unknownChoice } from '../../base/errors.ts';
+import { hashJson, type Json } from '../../base/hash.ts';
+import { mapValues } from '../../base/lists.ts';
+import { packagePath } from '../../base/package.ts';
+import { Random } from '../../base/random.ts';
+import { readText } from '../../store/files.ts';
+import { parseYaml } from '../../store/yaml.ts';
 import { anchored, type Values } from './settings.ts';
 
 const FOLDER = packagePath('benchmarks/spaces');

@@ -1,18 +1,18 @@
 // Each Slurm job repeats the user's command with `--stage`, plans the same grid, and does its own part of it.
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hashJson } from '../base/hash.ts';
-import { unique } from '../base/lists.ts';
-import { note, warn } from '../base/log.ts';
-import type { Utterance } from '../corpora/types.ts';
-import type { Resource } from '../features/source.ts';
-import { resolveDevice } from '../runtime/device.ts';
-import { assignJobs, type BenchRequest, type BenchResult, collect, DEFAULT_RESULTS, planOrFail } from './bench.ts';
-import { capacity } from './capacity.ts';
-import { executeJobs, reportFailures } from './execute.ts';
-import { foldersOf, isFinished, type Job, shardOf } from './jobs.ts';
-import type { Plan, PlannedCell } from './plan.ts';
-import { queued, type SlurmOptions, type Stage, submitStages } from './slurm.ts';
+import { hashJson } from '../../base/hash.ts';
+import { unique } from '../../base/lists.ts';
+import { note, warn } from '../../base/log.ts';
+import type { Utterance } from '../../corpora/types.ts';
+import type { Resource } from '../../features/source.ts';
+import { resolveDevice } from '../../runtime/device.ts';
+import { assignJobs, type BenchRequest, type BenchResult, collect, DEFAULT_RESULTS, planOrFail } from '../bench.ts';
+import { executeJobs, reportFailures } from '../execute.ts';
+import { foldersOf, isFinished, type Job, shardOf } from '../jobs.ts';
+import { capacity } from '../machine/capacity.ts';
+import type { Plan, PlannedCell } from '../plan.ts';
+import { queued, type SlurmOptions, type Stage, submitStages } from './scheduler.ts';
 
 /** The largest array that Slurm allows by default. */
 const DEFAULT_TASKS = 1000;

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '../base/errors.ts';
-import { hashJson, type Json } from '../base/hash.ts';
-import type { Example } from '../corpora/types.ts';
-import { isFeatureFile, requireAudio } from '../features/settings.ts';
-import { findModel } from '../models/registry.ts';
-import { EXTERNAL } from '../results/description.ts';
-import { hashPredictor, predictorFolder } from '../results/folder.ts';
-import type { Run } from '../results/schema.ts';
-import type { Device } from '../runtime/device.ts';
-import type { Learner, Predictor } from '../training/learner.ts';
-import { learnerOfRun, membersOf, methodOfRun } from './learner.ts';
-import type { Recipe } from './recipes.ts';
-import type { Values } from './settings.ts';
+import { InputError } from '../../base/errors.ts';
+import { hashJson, type Json } from '../../base/hash.ts';
+import type { Example } from '../../corpora/types.ts';
+import { isFeatureFile, requireAudio } from '../../features/settings.ts';
+import { findModel } from '../../models/registry.ts';
+import { EXTERNAL } from '../../results/description.ts';
+import { hashPredictor, predictorFolder } from '../../results/folder.ts';
+import type { Run } from '../../results/schema.ts';
+import type { Device } from '../../runtime/device.ts';
+import type { Learner, Predictor } from '../../training/learner.ts';
+import { learnerOfRun, membersOf, methodOfRun } from '../recipes/learner.ts';
+import type { Recipe } from '../recipes/select.ts';
+import type { Values } from '../recipes/settings.ts';
 
 export function recipeOfRun({ description: { cell }, module }: Run): Recipe {
   const { recipe: name, model, input, settings, changes } = cell;

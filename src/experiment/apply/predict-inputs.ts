@@ -1,19 +1,19 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import { text as readStream } from 'node:stream/consumers';
-import type { AlignOptions } from '../align/align.ts';
-import { InputError } from '../base/errors.ts';
-import { inputFiles } from '../corpora/catalogue.ts';
-import { makeDocument } from '../corpora/documents.ts';
-import { loadCorpus } from '../corpora/load.ts';
-import { readExamples } from '../corpora/own/rows.ts';
-import type { Example, Span, Utterance } from '../corpora/types.ts';
-import { readRun } from '../results/read.ts';
-import type { Run } from '../results/schema.ts';
-import type { Device } from '../runtime/device.ts';
-import { readText } from '../store/files.ts';
-import { capacity } from './capacity.ts';
-import { requestFor } from './evaluate-transfer.ts';
+import type { AlignOptions } from '../../align/align.ts';
+import { InputError } from '../../base/errors.ts';
+import { inputFiles } from '../../corpora/catalogue.ts';
+import { makeDocument } from '../../corpora/documents.ts';
+import { loadCorpus } from '../../corpora/load.ts';
+import { readExamples } from '../../corpora/own/rows.ts';
+import type { Example, Span, Utterance } from '../../corpora/types.ts';
+import { readRun } from '../../results/read.ts';
+import type { Run } from '../../results/schema.ts';
+import type { Device } from '../../runtime/device.ts';
+import { readText } from '../../store/files.ts';
+import { capacity } from '../machine/capacity.ts';
+import { requestFor } from './transfer.ts';
 
 /** What to label: exactly one of `file`, `text`, `audio` and `dataset`, except that one text may come with its clip. */
 export interface Inputs {
@@ -97,7 +97,7 @@ async function testRows(run: Run, inputs: Inputs): Promise<readonly Item[]> {
 }
 
 async function alignedSentences(options: AlignOptions): Promise<Item[]> {
-  const { audio: recording, sentences } = await (await import('../align/align.ts')).align(options);
+  const { audio: recording, sentences } = await (await import('../../align/align.ts')).align(options);
   const utterances = sentences.map(({ id, text, speaker, start, end }) =>
     spoken(id, text, start === null ? [] : [{ recording, start, end }], speaker),
   );

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { unknownChoice } from '../base/errors.ts';
-import type { Json } from '../base/hash.ts';
-import { mapValues } from '../base/lists.ts';
-import { packagePath } from '../base/package.ts';
-import { readText } from '../store/files.ts';
-import { parseYaml } from '../store/yaml.ts';
+import { unknownChoice } from '../../base/errors.ts';
+import type { Json } from '../../base/hash.ts';
+import { mapValues } from '../../base/lists.ts';
+import { packagePath } from '../../base/package.ts';
+import { readText } from '../../store/files.ts';
+import { parseYaml } from '../../store/yaml.ts';
 import { anchored, type Values } from './settings.ts';
 
 const seeds = z.array(z.int().min(0)).min(1);

@@ -1,12 +1,12 @@
-import { explain } from '../base/errors.ts';
-import { note } from '../base/log.ts';
-import type { InputMode } from '../corpora/types.ts';
-import { findModel } from '../models/registry.ts';
-import { type Device, resolveDevice } from '../runtime/device.ts';
+import { explain } from '../../base/errors.ts';
+import { note } from '../../base/log.ts';
+import type { InputMode } from '../../corpora/types.ts';
+import { findModel } from '../../models/registry.ts';
+import { type Device, resolveDevice } from '../../runtime/device.ts';
+import { benchmarkLoader, openCell } from '../cell.ts';
+import { allFields, resolveSettings, type Values } from '../recipes/settings.ts';
 import { capacity } from './capacity.ts';
-import { benchmarkLoader, openCell } from './cell.ts';
 import type { Finding } from './doctor.ts';
-import { allFields, resolveSettings, type Values } from './settings.ts';
 
 /** A GPU adds in another order, and the differences grow with every update. */
 const TOLERANCE = 0.002;

@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
-import { errorCode, Failure, InputError } from '../base/errors.ts';
-import { note } from '../base/log.ts';
+import { errorCode, Failure, InputError } from '../../base/errors.ts';
+import { note } from '../../base/log.ts';
 
 export interface SlurmOptions {
   readonly partition?: string;

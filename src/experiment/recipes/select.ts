@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { InputError, unknownChoice } from '../base/errors.ts';
-import { hashJson } from '../base/hash.ts';
-import { mapValues, unique } from '../base/lists.ts';
-import type { InputMode } from '../corpora/types.ts';
-import { CONSTANT_ANSWERS, findModel } from '../models/registry.ts';
-import type { Fields, Model } from '../training/learner.ts';
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import { hashJson } from '../../base/hash.ts';
+import { mapValues, unique } from '../../base/lists.ts';
+import type { InputMode } from '../../corpora/types.ts';
+import { CONSTANT_ANSWERS, findModel } from '../../models/registry.ts';
+import type { Fields, Model } from '../../training/learner.ts';
 import { buildLearner, type Method, settingsOfFold } from './learner.ts';
 import { allFields, anchored, checkInput, readValue, resolveSettings, showValue, type Values } from './settings.ts';
 import { type Layer, loadSuite, type Suite, type SuiteEntry } from './suite.ts';

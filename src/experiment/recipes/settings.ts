@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { InputError, unknownChoice } from '../base/errors.ts';
-import type { Json } from '../base/hash.ts';
-import { mapValues } from '../base/lists.ts';
-import type { InputMode } from '../corpora/types.ts';
-import { CONSTANT_ANSWERS } from '../models/registry.ts';
-import { CONTEXT_FIELD } from '../training/context.ts';
-import type { Fields, Model } from '../training/learner.ts';
-import { thresholdField } from '../training/threshold.ts';
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import type { Json } from '../../base/hash.ts';
+import { mapValues } from '../../base/lists.ts';
+import type { InputMode } from '../../corpora/types.ts';
+import { CONSTANT_ANSWERS } from '../../models/registry.ts';
+import { CONTEXT_FIELD } from '../../training/context.ts';
+import type { Fields, Model } from '../../training/learner.ts';
+import { thresholdField } from '../../training/threshold.ts';
 
 export type Values = Readonly<Record<string, Json>>;
 

@@ -1,19 +1,19 @@
 import { resolve } from 'node:path';
-import { explain, Failure, InputError, unknownChoice } from '../base/errors.ts';
-import { hashJson } from '../base/hash.ts';
-import { total } from '../base/lists.ts';
-import { warn } from '../base/log.ts';
-import { describeDataset, resolveRequest } from '../corpora/catalogue.ts';
-import { isLabelled } from '../corpora/folds.ts';
-import { loadCorpus } from '../corpora/load.ts';
-import { spellingKey } from '../corpora/own/spelling.ts';
-import type { Benchmark, BenchmarkRequest, Example } from '../corpora/types.ts';
-import { type CellDescription, TRAINED_ON } from '../results/description.ts';
-import type { Run } from '../results/schema.ts';
-import type { FinishedRun } from '../results/write.ts';
-import type { Predictor } from '../training/learner.ts';
-import { describeCell, type Loader, openCell } from './cell.ts';
-import { classFinder } from './evaluate-answers.ts';
+import { explain, Failure, InputError, unknownChoice } from '../../base/errors.ts';
+import { hashJson } from '../../base/hash.ts';
+import { total } from '../../base/lists.ts';
+import { warn } from '../../base/log.ts';
+import { describeDataset, resolveRequest } from '../../corpora/catalogue.ts';
+import { isLabelled } from '../../corpora/folds.ts';
+import { loadCorpus } from '../../corpora/load.ts';
+import { spellingKey } from '../../corpora/own/spelling.ts';
+import type { Benchmark, BenchmarkRequest, Example } from '../../corpora/types.ts';
+import { type CellDescription, TRAINED_ON } from '../../results/description.ts';
+import type { Run } from '../../results/schema.ts';
+import type { FinishedRun } from '../../results/write.ts';
+import type { Predictor } from '../../training/learner.ts';
+import { describeCell, type Loader, openCell } from '../cell.ts';
+import { classFinder } from './answers.ts';
 import { checkOwnFeatures, checkReadable, recipeOfRun } from './trained.ts';
 
 /** Below this share, what recurs is stock phrases such as "Thank you." */

@@ -1,13 +1,13 @@
-import { InputError, unknownChoice } from '../base/errors.ts';
-import { total } from '../base/lists.ts';
-import { note } from '../base/log.ts';
-import { rowIds } from '../corpora/own/rows.ts';
-import { spellingKey } from '../corpora/own/spelling.ts';
-import type { Benchmark, Example, Fold } from '../corpora/types.ts';
-import type { Prediction } from '../evaluation/prediction.ts';
-import { scoreColumn } from '../results/predictions.ts';
-import { parseDecimal } from '../store/cells.ts';
-import { type Row, rowError, type Table } from '../store/table.ts';
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import { total } from '../../base/lists.ts';
+import { note } from '../../base/log.ts';
+import { rowIds } from '../../corpora/own/rows.ts';
+import { spellingKey } from '../../corpora/own/spelling.ts';
+import type { Benchmark, Example, Fold } from '../../corpora/types.ts';
+import type { Prediction } from '../../evaluation/prediction.ts';
+import { scoreColumn } from '../../results/predictions.ts';
+import { parseDecimal } from '../../store/cells.ts';
+import { type Row, rowError, type Table } from '../../store/table.ts';
 
 /** A row of an outside system's file. */
 export interface Answer extends Prediction {

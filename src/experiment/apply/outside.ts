@@ -1,21 +1,21 @@
 import { parse } from 'node:path';
-import { InputError, unknownChoice } from '../base/errors.ts';
-import { hashJson } from '../base/hash.ts';
-import { note } from '../base/log.ts';
-import { DATASETS, resolveRequest } from '../corpora/catalogue.ts';
-import { loadBenchmark, loadCorpus } from '../corpora/load.ts';
-import { COLUMNS } from '../corpora/own/rows.ts';
-import type { Benchmark, BenchmarkRequest, Example, Fold, InputMode } from '../corpora/types.ts';
-import type { Prediction } from '../evaluation/prediction.ts';
-import { type CellDescription, EXTERNAL } from '../results/description.ts';
-import { scoreColumn } from '../results/predictions.ts';
-import { readRun } from '../results/read.ts';
-import type { Run } from '../results/schema.ts';
-import { type FinishedRun, writeRun } from '../results/write.ts';
-import { readTable, rowError, type Table } from '../store/table.ts';
-import { DEFAULT_RESULTS } from './bench.ts';
-import { describeData } from './cell.ts';
-import { type Answers, answersIn, byId, byPosition, classFinder } from './evaluate-answers.ts';
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import { hashJson } from '../../base/hash.ts';
+import { note } from '../../base/log.ts';
+import { DATASETS, resolveRequest } from '../../corpora/catalogue.ts';
+import { loadBenchmark, loadCorpus } from '../../corpora/load.ts';
+import { COLUMNS } from '../../corpora/own/rows.ts';
+import type { Benchmark, BenchmarkRequest, Example, Fold, InputMode } from '../../corpora/types.ts';
+import type { Prediction } from '../../evaluation/prediction.ts';
+import { type CellDescription, EXTERNAL } from '../../results/description.ts';
+import { scoreColumn } from '../../results/predictions.ts';
+import { readRun } from '../../results/read.ts';
+import type { Run } from '../../results/schema.ts';
+import { type FinishedRun, writeRun } from '../../results/write.ts';
+import { readTable, rowError, type Table } from '../../store/table.ts';
+import { DEFAULT_RESULTS } from '../bench.ts';
+import { describeData } from '../cell.ts';
+import { type Answers, answersIn, byId, byPosition, classFinder } from './answers.ts';
 
 const INPUT_MODES: readonly InputMode[] = ['text', 'audio', 'text-audio'];
 

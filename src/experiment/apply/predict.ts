@@ -1,8 +1,8 @@
-import { InputError, unknownChoice } from '../base/errors.ts';
-import { note } from '../base/log.ts';
-import { rounded, scoreColumn } from '../results/predictions.ts';
-import { readRun } from '../results/read.ts';
-import { type Device, resolveDevice } from '../runtime/device.ts';
+import { InputError, unknownChoice } from '../../base/errors.ts';
+import { note } from '../../base/log.ts';
+import { rounded, scoreColumn } from '../../results/predictions.ts';
+import { readRun } from '../../results/read.ts';
+import { type Device, resolveDevice } from '../../runtime/device.ts';
 import { checkInputs, type Inputs, readItems } from './predict-inputs.ts';
 import { checkOwnFeatures, checkReadable, needsRecordings, openTrained } from './trained.ts';
 

@@ -1,20 +1,20 @@
 import { dirname, resolve } from 'node:path';
-import { Failure, InputError, unknownChoice } from '../base/errors.ts';
-import { hashJson } from '../base/hash.ts';
-import { unique } from '../base/lists.ts';
-import { note } from '../base/log.ts';
-import type { BenchmarkRequest, Fold } from '../corpora/types.ts';
-import { isComplete, runFolder } from '../results/folder.ts';
-import { readPredictions } from '../results/predictions.ts';
-import { readRun } from '../results/read.ts';
-import type { Run } from '../results/schema.ts';
-import { writeRun } from '../results/write.ts';
-import { type Device, resolveDevice } from '../runtime/device.ts';
-import type { Predictor } from '../training/learner.ts';
-import { type Ablation, checkAblation, predictAblated } from './ablate.ts';
-import { benchmarkLoader, describeCell, type Loader, openCell } from './cell.ts';
-import { type Trial, transferOf } from './evaluate-transfer.ts';
+import { Failure, InputError, unknownChoice } from '../../base/errors.ts';
+import { hashJson } from '../../base/hash.ts';
+import { unique } from '../../base/lists.ts';
+import { note } from '../../base/log.ts';
+import type { BenchmarkRequest, Fold } from '../../corpora/types.ts';
+import { isComplete, runFolder } from '../../results/folder.ts';
+import { readPredictions } from '../../results/predictions.ts';
+import { readRun } from '../../results/read.ts';
+import type { Run } from '../../results/schema.ts';
+import { writeRun } from '../../results/write.ts';
+import { type Device, resolveDevice } from '../../runtime/device.ts';
+import type { Predictor } from '../../training/learner.ts';
+import { type Ablation, checkAblation, predictAblated } from '../ablate.ts';
+import { benchmarkLoader, describeCell, type Loader, openCell } from '../cell.ts';
 import { openTrained, recipeOfRun } from './trained.ts';
+import { type Trial, transferOf } from './transfer.ts';
 
 /** Other processors round differently. */
 const SCORE_TOLERANCE = 1e-3;
