@@ -3,7 +3,7 @@
 // RECORDING is any speech file. It is tiled to the length of each debate and cut at the corpus's real times. The
 // speech features are random numbers. Needs a build, bash, and 30 GB in the temporary folder, which is emptied after.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { hostTensor } from '../../dist/base/host-tensor.js';
@@ -64,10 +64,16 @@ async function writeRandomShards(): Promise<void> {
   shards.close();
 }
 
+/** A worker is ended by a signal, so each process also reports while it runs. */
+const PEAK_HOOK = `const note = () => require('fs').appendFileSync(__dirname + '/peaks.txt', process.resourceUsage().maxRSS + ' ');
+process.on('exit', note);
+setInterval(note, 500).unref();`;
+
 /** Processor time includes ffmpeg's; memory is the largest resident size of any mamkit process. */
 async function measure(what: string, args: string[]): Promise<void> {
-  const hook = join(folder, 'peak.cjs');
-  writeFileSync(hook, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))");
+  const [hook, peaks] = ['peak.cjs', 'peaks.txt'].map((name) => join(folder, name));
+  writeFileSync(hook, PEAK_HOOK);
+  writeFileSync(peaks, '');
   const script = 'TIMEFORMAT="times %R %U %S"; { time "$@" > /dev/null; } 2>&1';
   const command = [process.execPath, packagePath('bin/mamkit.js'), ...args, '--dataset', dataset, '--quiet'];
   const env = { ...process.env, NODE_OPTIONS: `--require "${hook}"` };
@@ -76,7 +82,7 @@ async function measure(what: string, args: string[]): Promise<void> {
     .slice(log.lastIndexOf('times ') + 'times '.length)
     .split(' ')
     .map(Number);
-  const peak = 1024 * Math.max(...Array.from(log.matchAll(/peak (\d+)/g), ([, kilobytes]) => Number(kilobytes)));
+  const peak = 1024 * Math.max(...readFileSync(peaks, 'utf8').split(' ').map(Number));
   const disk = total((await listCache()).map(({ bytes }) => bytes));
   const seconds = `${wall.toFixed(1)} s, ${(user + system).toFixed(1)} s of processor`;
   console.log(`${what}: ${seconds}, ${formatBytes(peak)} of memory, cache ${formatBytes(disk)}`);
