@@ -9,7 +9,7 @@ import { fieldsOf, type Network, type SharedSettings, type Stream } from './netw
 import type { Architecture } from './program.ts';
 
 /** Raised whenever the same recipe and seed would train other weights. */
-const ENGINE_VERSION = 1;
+const ENGINE_VERSION = 2;
 
 const USUAL_COST = { bytes: 6e8, work: 1 };
 const COST_PER_TUNED_LAYER = { bytes: 4.5e8, work: 15 };

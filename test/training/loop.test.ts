@@ -79,3 +79,13 @@ test('batches hold every example once', () => {
     }),
   );
 });
+
+test('bucketing gives short and long examples the same weight', () => {
+  const lengths = range(1003);
+  const batches = range(300).flatMap((epoch) =>
+    trainingBatches(lengths, { batch_size: 20, bucketing: true }, 1, epoch),
+  );
+  const meanOf = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+  expect(meanOf(batches.map(meanOf))).toBeAllClose(meanOf(lengths), 1);
+  expect(meanOf(batches.map((batch) => Math.max(...batch) - Math.min(...batch)))).toBeLessThan(250);
+});
