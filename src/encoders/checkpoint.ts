@@ -56,7 +56,7 @@ function folderSource(folder: string): Source {
     async identify(): Promise<Record<string, string>> {
       const hashes: Record<string, string> = {};
       for (const name of FILES.filter(has)) hashes[name] = await fingerprint(join(folder, name));
-      return { content: hashJson(hashes) };
+      return { files: hashJson(hashes) };
     },
   };
 }

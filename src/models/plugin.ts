@@ -32,6 +32,11 @@ function sourcesOf(url: string, hooks: MessagePort): string[] {
   return [...urls];
 }
 
+/** The part of a model's version that `loadPlugin` added, if any. */
+export function sourceHashIn(version = ''): string | undefined {
+  return /, source (\w+)$/.exec(version)?.[1];
+}
+
 /** A user's model. Its version is the hash of its source, so that an edit never reuses old runs. */
 export async function loadPlugin(path: string, takenNames: readonly string[]): Promise<Model> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile())

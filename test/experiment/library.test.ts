@@ -42,6 +42,8 @@ test('an edit to a file that a model imports gives a new run', async () => {
   const first = await folder();
   expect(await folder()).toBe(first);
   appendFileSync(join(cwd, 'part.mjs'), '\n// edited');
+  const stale = await mamkit(['predict', first.trim(), '--text', 'We must act.'], { cwd });
+  expect([stale.code, stale.stderr]).toEqual([2, expect.stringContaining('mine has changed')]);
   expect(await folder()).toMatch(/^mamkit-results/);
   expect(await folder()).not.toBe(first);
 });

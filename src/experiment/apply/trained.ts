@@ -4,6 +4,7 @@ import { InputError } from '../../base/errors.ts';
 import { hashJson, type Json } from '../../base/hash.ts';
 import type { Example } from '../../corpora/types.ts';
 import { isFeatureFile, requireAudio } from '../../features/settings.ts';
+import { sourceHashIn } from '../../models/plugin.ts';
 import { findModel } from '../../models/registry.ts';
 import { EXTERNAL } from '../../results/description.ts';
 import { hashPredictor, predictorFolder } from '../../results/folder.ts';
@@ -19,10 +20,12 @@ export function recipeOfRun({ description: { cell }, module }: Run): Recipe {
   return { name, model: module ?? model, input, settings, changes, seeds: [] };
 }
 
+/** A built-in model loads the weights of every earlier version. A user's model promises no such thing. */
 async function changedModel(run: Run): Promise<string | undefined> {
   const members = await membersOf(await methodOfRun(run));
   const models = await Promise.all(members.map(({ model }) => findModel(model)));
-  return models.find(({ name, version }) => run.description.cell.versions[name] !== version)?.name;
+  const { versions } = run.description.cell;
+  return models.find(({ name, version }) => sourceHashIn(versions[name]) !== sourceHashIn(version))?.name;
 }
 
 /** Weights fit only the features that they were trained on. Word vectors are among the weights, and need no check. */
