@@ -55,7 +55,7 @@ function describe(pieces: Iterable<Float32Array>, width: number): Record<Statist
 }
 
 /**
- * Statistics over time of each audio feature, as z-scores by the training data, scaled so that the training vectors
+ * Statistics over time of each feature, as z-scores by the training data, scaled so that the training vectors
  * have this root-mean-square `length`.
  */
 export function summaryVectorizer(

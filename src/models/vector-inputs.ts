@@ -2,19 +2,26 @@ import { z } from 'zod';
 import { mapValues } from '../base/lists.ts';
 import type { InputMode } from '../corpora/types.ts';
 import { STATISTICS, summaryVectorizer, tfidfVectorizer } from '../features/blocks.ts';
-import { type AudioSettings, audioFields, audioSource } from '../features/settings.ts';
+import { type AudioSettings, audioFields, audioSource, textSource } from '../features/settings.ts';
 import type { TfidfSettings } from '../features/tfidf.ts';
 import { TOKENIZER_NAMES } from '../features/words.ts';
-import type { Fields, Settings } from '../training/learner.ts';
+import { TEXT_FIELDS } from '../training/channels/choose.ts';
+import { type Fields, modalitiesOf, type Settings } from '../training/learner.ts';
 import type { VectorInputs } from './vector-learner.ts';
 
 const { audio_features, audio_layer, mfcc_rate } = audioFields;
 const AUDIO = { audio_features, audio_layer, mfcc_rate };
+const TEXT = {
+  text_features: z.string().default('tfidf').describe('tfidf, or the mean vector of an encoder or a .safetensors file'),
+  text_layer: TEXT_FIELDS.text_layer,
+};
 const BOTH = {
   audio_weight: z.number().positive().default(0.5).describe("the audio vector's typical length, beside text's 1"),
 };
 
-type InputFields = { [K in keyof TfidfSettings]: z.ZodType<TfidfSettings[K]> } & typeof AUDIO & typeof BOTH;
+type InputFields = { [K in keyof TfidfSettings]: z.ZodType<TfidfSettings[K]> } & typeof TEXT &
+  typeof AUDIO &
+  typeof BOTH;
 
 export type WithInputs<F extends Fields> = InputFields & F;
 
@@ -25,6 +32,7 @@ export function vectorFields<F extends Fields>(
   own: F,
 ): Partial<WithInputs<F>> {
   const text = {
+    ...TEXT,
     tokenizer: z.enum(TOKENIZER_NAMES).default(defaults.tokenizer).describe('how text is cut into words'),
     ngrams: z.int().min(1).max(5).default(defaults.ngrams).describe('the longest run of words that is a term'),
     min_count: z.int().min(1).default(defaults.min_count).describe('leave out terms found in fewer training texts'),
@@ -34,18 +42,23 @@ export function vectorFields<F extends Fields>(
   return { ...inputs, ...own } as Partial<WithInputs<F>>;
 }
 
-/** Text is TF-IDF. Audio is four statistics over time of each spectral feature, or the mean of any other. */
-export function vectorInputs(settings: Settings<InputFields>): VectorInputs {
-  const text = { modality: 'text', vectorizer: tfidfVectorizer(settings) } as const;
-  if (settings.input === 'text') return { vectorizers: [text], resources: [] };
+function textInputs(settings: Settings<InputFields>): VectorInputs {
+  const source = settings.text_features === 'tfidf' ? null : textSource(settings, { mean: true });
+  const vectorizer = source ? summaryVectorizer(source, ['mean'], 1) : tfidfVectorizer(settings);
+  return { vectorizers: [{ modality: 'text', vectorizer }], resources: source ? [source] : [] };
+}
 
+/** Four statistics over time of each spectral feature, or the mean of any other. */
+function audioInputs(settings: Settings<InputFields>): VectorInputs {
   const spectral = settings.audio_features === 'mfcc';
   const defaults = mapValues(audioFields, (field) => field.parse(undefined)) as AudioSettings;
   const source = audioSource({ ...defaults, ...settings, audio_mean: !spectral });
   const length = settings.input === 'audio' ? 1 : settings.audio_weight;
-  const audio = {
-    modality: 'audio',
-    vectorizer: summaryVectorizer(source, spectral ? STATISTICS : ['mean'], length),
-  } as const;
-  return { vectorizers: settings.input === 'audio' ? [audio] : [text, audio], resources: [source] };
+  const vectorizer = summaryVectorizer(source, spectral ? STATISTICS : ['mean'], length);
+  return { vectorizers: [{ modality: 'audio', vectorizer }], resources: [source] };
+}
+
+export function vectorInputs(settings: Settings<InputFields>): VectorInputs {
+  const parts = modalitiesOf(settings.input).map((name) => (name === 'text' ? textInputs : audioInputs)(settings));
+  return { vectorizers: parts.flatMap((part) => part.vectorizers), resources: parts.flatMap((part) => part.resources) };
 }

@@ -60,7 +60,9 @@ export function requestedComparisons(columns: readonly Column[], names: readonly
 
 /** What a model knows of the text. With any of it different, a gain is not the audio's. */
 function textSide({ model, settings, changes }: CellDescription): string {
-  const { text_features = model, text_layer = -1, fine_tune, fine_tune_modality, speaker_tags, context } = settings;
+  const { text_layer = -1, fine_tune, fine_tune_modality, speaker_tags, context } = settings;
+  // Each classical model has a TF-IDF of its own.
+  const text_features = (settings.text_features ?? 'tfidf') === 'tfidf' ? model : settings.text_features;
   const isFrozen = fine_tune_modality === 'audio' || /^(scratch$|glove\.)/.test(String(text_features));
   const members = (settings.average_with ?? []) as readonly Readonly<Record<string, Json>>[];
   const readers = members

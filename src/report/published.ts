@@ -42,7 +42,7 @@ export function paperOf({ recipe }: Pick<CellDescription, 'recipe'>): string | u
 /** Whether the text is read as the papers' model of that name reads it. */
 function hasPublishedEncoder({ model, settings }: CellDescription): boolean {
   if (Array.isArray(settings.average_with) && settings.average_with.length) return false;
-  if (settings.text_features === undefined) return true;
+  if ((settings.text_features ?? 'tfidf') === 'tfidf') return true;
   const expected = model === 'bilstm' ? /^(scratch$|glove\.)/ : model.endsWith('roberta') ? /^roberta$/ : /^bert$/;
   return expected.test(String(settings.text_features));
 }

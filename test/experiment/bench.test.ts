@@ -1,7 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { hostTensor } from '../../src/base/host-tensor.ts';
 import { range } from '../../src/base/lists.ts';
+import { loadBenchmark } from '../../src/corpora/load.ts';
+import { writeSafetensors } from '../../src/store/safetensors.ts';
 import { mamkit } from '../support/cli.ts';
 import { scratch } from '../support/folders.ts';
 
@@ -162,4 +165,28 @@ test('train writes the four artifacts, and context is refused where there are no
     'context=1',
   ]);
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('set context=0')]);
+});
+
+test("a user's text features serve the classical models and the networks alike", async () => {
+  const { examples } = await loadBenchmark({ dataset: 'demo', task: 'asd' });
+  const path = join(scratch(), 'telling.safetensors');
+  const vectors = examples.map(({ id, label }, i) => [id, hostTensor('float32', [label ? 3 : -3, Math.sin(i)])]);
+  await writeSafetensors(path, Object.fromEntries(vectors));
+  const args = [
+    '--model',
+    'linear',
+    'svm',
+    'bert',
+    '--seeds',
+    '1',
+    '--format',
+    'json',
+    '--set',
+    `text_features=${path}`,
+    'epochs=2',
+  ];
+  const { cells } = JSON.parse((await mamkit(['bench', ...DEMO, ...args])).stdout);
+  expect(cells.filter(({ model }) => model !== 'majority').map(({ scores }) => scores.accuracy.mean)).toEqual([
+    1, 1, 1,
+  ]);
 });
