@@ -1,5 +1,5 @@
 import { Failure } from '../base/errors.ts';
-import { type HostTensors, hostTensor } from '../base/host-tensor.ts';
+import { type HostTensor, type HostTensors, hostTensor } from '../base/host-tensor.ts';
 import { argmax, total } from '../base/lists.ts';
 import type { Epoch } from '../evaluation/prediction.ts';
 import { toOnnx } from '../graph/onnx.ts';
@@ -9,7 +9,7 @@ import { type Checkpoint, loadCheckpoint, saveCheckpoint } from './checkpoint.ts
 import { loopGraph } from './graphs.ts';
 import type { FitOptions } from './learner.ts';
 import type { TrainingSettings } from './settings.ts';
-import type { Objective, Step } from './step.ts';
+import type { Objective, Parameter, Step } from './step.ts';
 import { runUpdates } from './updates.ts';
 
 /** Of inputs, unless the state is larger. More would no longer be in the processor's cache when the graph reads it. */
@@ -101,8 +101,10 @@ export function train(training: Training, options: FitOptions): Promise<{ weight
       history.push({ epoch, train_loss: at.losses / batches.length, ...validation });
       at.losses = 0;
       if (epochsSinceBest(history, settings) > 0) continue;
-      const copies = step.variables.map(({ name }) => [name, { ...state[name], data: state[name].data.slice() }]);
-      at.best = Object.fromEntries(copies);
+      // An update replaces each tensor, except word tables, which it changes in place.
+      const kept = ({ name, ids }: Parameter): HostTensor =>
+        ids ? { ...state[name], data: state[name].data.slice() } : state[name];
+      at.best = Object.fromEntries(step.variables.map((variable) => [variable.name, kept(variable)]));
     }
     return { weights: at.best, history };
   });

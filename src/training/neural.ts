@@ -12,7 +12,7 @@ import type { Architecture } from './program.ts';
 const ENGINE_VERSION = 2;
 
 const USUAL_COST = { bytes: 6e8, work: 1 };
-const COST_PER_TUNED_LAYER = { bytes: 4.5e8, work: 15 };
+const COST_PER_TUNED_LAYER = { bytes: 5.5e8, work: 15 };
 
 export function architectureOf(network: Network, settings: SharedSettings): Architecture {
   return { network, settings, channels: chooseChannels(modalitiesOf(settings.input), settings) };
