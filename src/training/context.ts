@@ -48,8 +48,13 @@ export function inContext<T extends Example>(example: T, { before, after }: Reac
 
 /** Any learner, reading each utterance together with its neighbours in the document. */
 export function withContext(learner: Learner, reach: Reach): Learner {
-  const widen = <T extends Example>(examples: readonly T[]): T[] =>
-    examples.map((example) => inContext(example, reach));
+  // One list always gives the same list, so that a predictor recognises its validation examples.
+  const widened = new WeakMap<readonly Example[], Example[]>();
+  const widen = <T extends Example>(examples: readonly T[]): T[] => {
+    const wide = widened.get(examples) ?? examples.map((example) => inContext(example, reach));
+    widened.set(examples, wide);
+    return wide as T[];
+  };
   const wrap = (predictor: Predictor): Predictor => ({
     ...predictor,
     predict: (examples, zeroed) => predictor.predict(widen(examples), zeroed),
@@ -57,8 +62,8 @@ export function withContext(learner: Learner, reach: Reach): Learner {
   return {
     ...learner,
     async fit(problem, options): ReturnType<Learner['fit']> {
-      const widened = { ...problem, train: widen(problem.train), validation: widen(problem.validation) };
-      const { predictor, history } = await learner.fit(widened, options);
+      const wide = { ...problem, train: widen(problem.train), validation: widen(problem.validation) };
+      const { predictor, history } = await learner.fit(wide, options);
       return { predictor: wrap(predictor), history };
     },
     load: async (folder, device) => wrap(await learner.load(folder, device)),

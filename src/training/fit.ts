@@ -5,9 +5,9 @@ import { type Session, withSession } from '../runtime/session.ts';
 import { writeArtifacts } from './artifacts.ts';
 import { PRETRAINED } from './channels/encoder.ts';
 import { openStep, stateOf } from './graphs.ts';
-import { balancedWeights, type FitOptions, type Learner, type Problem } from './learner.ts';
+import { balancedWeights, type FitOptions, type Learner, type Predictor, type Problem } from './learner.ts';
 import { type Training, train } from './loop.ts';
-import { evalModel, logProbabilities, neuralPredictor } from './predictor.ts';
+import { evalModel, logProbabilities, neuralPredictor, predictionsOf } from './predictor.ts';
 import { type Architecture, Program } from './program.ts';
 import type { Objective } from './step.ts';
 
@@ -59,6 +59,7 @@ export function trainingOf(program: Program, problem: Problem, seed: number, eva
         validation_loss:
           -total(labels.map((label, i) => objective.classWeights[label] * rows[i][label])) / labels.length,
         validation_score: score(problem.metric, problem.classes, labels, rows.map(argmax)),
+        answers: predictionsOf(rows),
       };
     },
   };
@@ -75,8 +76,12 @@ export async function fitNetwork(
     return await withSession(evalModel(program), compute, async (evaluator) => {
       const training = trainingOf(program, problem, options.seed, evaluator);
       if (options.artifacts) await writeArtifacts(options.artifacts, training);
-      const { weights, history } = await train(training, options);
-      return { predictor: neuralPredictor(architecture, program.shape, weights, compute), history };
+      const { weights, answers, history } = await train(training, options);
+      const predictor = neuralPredictor(architecture, program.shape, weights, compute);
+      // The threshold and the run's files both ask for these answers again.
+      const predict: Predictor['predict'] = async (examples, zeroed) =>
+        answers && examples === problem.validation && !zeroed ? answers : predictor.predict(examples, zeroed);
+      return { predictor: { ...predictor, predict }, history };
     });
   } finally {
     program.close();

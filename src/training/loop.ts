@@ -1,7 +1,7 @@
 import { Failure } from '../base/errors.ts';
 import { type HostTensor, type HostTensors, hostTensor } from '../base/host-tensor.ts';
 import { argmax, total } from '../base/lists.ts';
-import type { Epoch } from '../evaluation/prediction.ts';
+import type { Epoch, Prediction } from '../evaluation/prediction.ts';
 import { toOnnx } from '../graph/onnx.ts';
 import { type Session, withSession } from '../runtime/session.ts';
 import { trainingBatches } from './batches.ts';
@@ -28,7 +28,19 @@ export interface Training {
   /** Of the training examples. */
   readonly lengths: readonly number[];
   readonly batch: (indices: readonly number[]) => HostTensors;
-  readonly validate: (weights: HostTensors) => Promise<Pick<Epoch, 'validation_loss' | 'validation_score'>>;
+  readonly validate: (weights: HostTensors) => Promise<Validation>;
+}
+
+export interface Validation extends Pick<Epoch, 'validation_loss' | 'validation_score'> {
+  readonly answers: Prediction[];
+}
+
+export interface Trained {
+  /** Of the best epoch. */
+  readonly weights: HostTensors;
+  /** That epoch's answers on validation data, unless it came from a checkpoint. */
+  readonly answers?: Prediction[];
+  readonly history: Epoch[];
 }
 
 function byteLength(tensors: HostTensors): number {
@@ -77,8 +89,8 @@ function checkpointer(path: string | undefined, at: Checkpoint): () => Promise<v
   };
 }
 
-/** Trains with early stopping, and gives the weights of the best epoch. */
-export function train(training: Training, options: FitOptions): Promise<{ weights: HostTensors; history: Epoch[] }> {
+/** Trains with early stopping. */
+export function train(training: Training, options: FitOptions): Promise<Trained> {
   const { objective, step, lengths } = training;
   const { settings, seed } = objective;
   const resumed = options.checkpoint ? loadCheckpoint(options.checkpoint) : null;
@@ -88,6 +100,7 @@ export function train(training: Training, options: FitOptions): Promise<{ weight
 
   return withSession(toOnnx(loopGraph(objective, step)), compute, async (session) => {
     const [runChunk, saveWhenDue] = [chunkRunner(session, training, at), checkpointer(options.checkpoint, at)];
+    let bestAnswers: Prediction[] | undefined;
     while (history.length < settings.epochs && epochsSinceBest(history, settings) < settings.patience) {
       const epoch = history.length + 1;
       const batches = trainingBatches(lengths, settings, seed, epoch);
@@ -96,16 +109,17 @@ export function train(training: Training, options: FitOptions): Promise<{ weight
         await saveWhenDue();
         options.onProgress?.(at.updates / objective.totalUpdates, `epoch ${epoch}`);
       }
-      const validation = await training.validate(state);
+      const { answers, ...validation } = await training.validate(state);
       requireFinite(validation.validation_loss, `on validation data after epoch ${epoch}`);
       history.push({ epoch, train_loss: at.losses / batches.length, ...validation });
       at.losses = 0;
       if (epochsSinceBest(history, settings) > 0) continue;
+      bestAnswers = answers;
       // An update replaces each tensor, except word tables, which it changes in place.
       const kept = ({ name, ids }: Parameter): HostTensor =>
         ids ? { ...state[name], data: state[name].data.slice() } : state[name];
       at.best = Object.fromEntries(step.variables.map((variable) => [variable.name, kept(variable)]));
     }
-    return { weights: at.best, history };
+    return { weights: at.best, answers: bestAnswers, history };
   });
 }

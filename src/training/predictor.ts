@@ -11,7 +11,7 @@ import { writeAtomically } from '../store/files.ts';
 import { readSafetensors, writeSafetensors } from '../store/safetensors.ts';
 import { predictionBatches } from './batches.ts';
 import { evalGraph } from './graphs.ts';
-import type { Modality, Predictor } from './learner.ts';
+import type { Modality, Prediction, Predictor } from './learner.ts';
 import { type Architecture, Program, type Shape } from './program.ts';
 import { shared } from './step.ts';
 
@@ -19,6 +19,10 @@ const FILE = 'weights.safetensors';
 
 export function evalModel(program: Program, zeroed?: Modality): Uint8Array {
   return toOnnx(evalGraph((scope, batch) => program.forward(scope, batch, zeroed)));
+}
+
+export function predictionsOf(logProbabilities: readonly number[][]): Prediction[] {
+  return logProbabilities.map((row) => ({ label: argmax(row), scores: row.map(Math.exp) }));
 }
 
 /** One row for each example, from a session of the program's `evalModel`. */
@@ -51,10 +55,9 @@ export function neuralPredictor(
   return {
     predict: (examples, zeroed) =>
       withProgram(examples, (program) =>
-        withSession(evalModel(program, zeroed), compute, async (session) => {
-          const rows = await logProbabilities(session, program, weights, examples);
-          return rows.map((row) => ({ label: argmax(row), scores: row.map(Math.exp) }));
-        }),
+        withSession(evalModel(program, zeroed), compute, async (session) =>
+          predictionsOf(await logProbabilities(session, program, weights, examples)),
+        ),
       ),
     save: (folder) => writeSafetensors(join(folder, FILE), weights, { shape: JSON.stringify(shape) }),
     exportOnnx: (path, extra) =>

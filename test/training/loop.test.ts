@@ -26,7 +26,9 @@ test('early stopping waits for its patience and restores the best epoch', async 
   const losses = history.map((epoch) => epoch.validation_loss);
   expect(losses.indexOf(Math.min(...losses))).toBe(losses.length - 4);
   const weights = balancedWeights(problem);
-  const answers = await predictor.predict(problem.validation);
+  // A copy of the list is predicted anew; the list itself gets the answers that training kept.
+  const answers = await predictor.predict([...problem.validation]);
+  expect(await predictor.predict(problem.validation)).toEqual(answers);
   const loss = problem.validation.reduce(
     (sum, { label }, i) => sum - weights[label] * Math.log(answers[i].scores[label]),
     0,
