@@ -132,7 +132,7 @@ const WORK: Record<Job['work'], () => Promise<Measurement>> = {
   spectral: async () => {
     const [threads, waveforms] = [new SpectralThreads(cores, RATE), clips()];
     const all = (some: Float32Array[]): Promise<unknown> => Promise.all(some.map((clip) => threads.compute(clip)));
-    await all(waveforms.slice(0, 8));
+    await all(waveforms.slice(0, 8).map((clip) => clip.slice()));
     const seconds = await secondsOf(() => all(waveforms));
     await threads.close();
     return { seconds: seconds / (count * CLIP_SECONDS) };

@@ -41,6 +41,16 @@ export function hostZeros<D extends DType>(dtype: D, shape: readonly number[]): 
   return { dtype, shape, data: new ARRAY_TYPES[dtype](sizeOf(shape)) as ArrayOf<D> };
 }
 
+export function hostTable(
+  rows: number,
+  columns: number,
+  value: (row: number, column: number) => number,
+): HostTensor<'float32'> {
+  const table = hostZeros('float32', [rows, columns]);
+  for (let i = 0; i < table.data.length; i++) table.data[i] = value(Math.floor(i / columns), i % columns);
+  return table;
+}
+
 export function bytesOf({ data }: HostTensor): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }

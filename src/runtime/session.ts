@@ -18,11 +18,16 @@ export interface SessionOptions extends Compute {
 
 type Runtime = typeof import('onnxruntime-node');
 
-export async function loadRuntime(): Promise<Runtime> {
+/** A worker thread's variables do not reach native code, so its parent must call this first. */
+export function prepareEnvironment(): void {
   // The native library reads this once, when it loads; otherwise it sends telemetry.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   // Recent GPUs otherwise round matrix products to 10 bits, and a prediction would depend on its batch-mates.
   process.env.NVIDIA_TF32_OVERRIDE ??= '0';
+}
+
+export async function loadRuntime(): Promise<Runtime> {
+  prepareEnvironment();
   const { default: runtime } = await import('onnxruntime-node');
   runtime.env.logLevel = 'fatal';
   return runtime;

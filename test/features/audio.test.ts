@@ -6,10 +6,9 @@ import { writeWav } from '../../src/audio/write.ts';
 import { InputError, Unavailable } from '../../src/base/errors.ts';
 import { hostTensor } from '../../src/base/host-tensor.ts';
 import { range } from '../../src/base/lists.ts';
-import { spectralSet } from '../../src/features/spectral/set.ts';
 import { decimate, pool } from '../../src/features/views.ts';
 import { scratch } from '../support/folders.ts';
-import { audio, CPU, emptyHome, featuresOf, noise, recording, spoken } from './support.ts';
+import { audio, CPU, emptyHome, featuresOf, noise, recording, spectralSet, spoken } from './support.ts';
 
 beforeEach(() => void emptyHome());
 
@@ -21,7 +20,7 @@ test('spans of several recordings are joined in the order given', async () => {
   const [pathA, pathB] = [await recording(a), await recording(b, '-b c.wav')];
   const utterances = [spoken('joined', [pathB, 0.5, 0.75], [pathA, 0.25, 0.5], [pathB, 0, 0.1]), spoken('a', [pathA])];
   const joined = joinSamples([b.subarray(8000, 12000), a.subarray(4000, 8000), b.subarray(0, 1600)]);
-  expect(await featuresOf(audio(RAW), utterances)).toEqual([spectralSet(joined, 16000), spectralSet(a, 16000)]);
+  expect(await featuresOf(audio(RAW), utterances)).toEqual([await spectralSet(joined), await spectralSet(a)]);
 });
 
 test('threads give the same features as one', async () => {
@@ -48,7 +47,7 @@ test('features follow the content of a recording, not its path or the id', async
 
   writeFileSync(copy, readFileSync(await recording(noise(1, 2))));
   expect(await source.identify(there)).not.toEqual(await source.identify(here));
-  expect(await featuresOf(source, there)).toEqual([spectralSet(noise(1, 2), 16000)]);
+  expect(await featuresOf(source, there)).toEqual([await spectralSet(noise(1, 2))]);
 });
 
 test('every setting of the spectral set changes its identity', async () => {
@@ -80,7 +79,7 @@ test('z-scores are taken after pooling, over each clip alone, and silence or one
   const { data, shape } = features.read(utterances);
   features.close();
   expect(shape).toEqual([7 + 7 + 1, 45]);
-  const centroids = column(pool(spectralSet(noise(1), 16000), 5), 0);
+  const centroids = column(pool(await spectralSet(noise(1)), 5), 0);
   const mean = centroids.reduce((a, b) => a + b) / 7;
   const deviation = Math.hypot(...centroids.map((value) => value - mean)) / Math.sqrt(7);
   expect(column({ data }, 0).slice(0, 7)).toBeAllClose(

@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { spectralSet } from '../../src/features/spectral/set.ts';
+import { openAnalyser } from '../../src/features/spectral/set.ts';
 import { spectrogram } from '../../src/features/spectral/stft.ts';
 import { expectLibrosa, librosa, SAME_SAMPLES } from './librosa.ts';
-import { noise } from './support.ts';
+import { noise, spectralSet } from './support.ts';
 
-test.each(librosa.synthetic)('the spectral set of tones in noise is librosa’s at $rate Hz', (expected) => {
+test.each(librosa.synthetic)('the spectral set of tones in noise is librosa’s at $rate Hz', async (expected) => {
   let state = 1;
   const samples = Float32Array.from({ length: Math.floor(expected.rate / 2) }, (_, i) => {
     const time = i / expected.rate;
@@ -13,7 +13,7 @@ test.each(librosa.synthetic)('the spectral set of tones in noise is librosa’s 
     const tones = Math.sin(2 * Math.PI * (300 + 900 * time) * time) + Math.sin(2 * Math.PI * 1234 * time);
     return 0.3 * tones + 0.02 * (state / 2147483647 - 0.5);
   });
-  expectLibrosa(spectralSet(samples, expected.rate), expected, SAME_SAMPLES);
+  expectLibrosa(await spectralSet(samples, expected.rate), expected, SAME_SAMPLES);
 });
 
 test('every bin of every frame is the DFT of the windowed, zero-padded samples', () => {
@@ -35,14 +35,15 @@ test('every bin of every frame is the DFT of the windowed, zero-padded samples',
   );
 });
 
-test('a clip does not depend on the one analysed before it', () => {
+test('a clip does not depend on those analysed before or after it', async () => {
   const quiet = noise(0.04).map((sample) => sample / 1e5);
-  const alone = spectralSet(quiet, 16000);
-  spectralSet(noise(1), 16000);
-  expect(spectralSet(quiet, 16000)).toEqual(alone);
+  const analyser = await openAnalyser(16000);
+  const [, between] = await Promise.all([noise(1), quiet, noise(1, 2)].map(analyser.compute));
+  await analyser.close();
+  expect(between).toEqual(await spectralSet(quiet));
 });
 
-test.each([0, 1, 640, 16000])('%i samples of silence give zeros', (length) => {
-  const { data } = spectralSet(new Float32Array(length), 16000);
+test.each([0, 1, 640, 16000])('%i samples of silence give zeros', async (length) => {
+  const { data } = await spectralSet(new Float32Array(length));
   expect(data).toBeAllClose(new Float32Array(45 * (1 + Math.floor(length / 512))), 1e-3);
 });

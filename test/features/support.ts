@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { writeWav } from '../../src/audio/write.ts';
 import { Random } from '../../src/base/random.ts';
 import { audioFields, audioSource } from '../../src/features/settings.ts';
+import { openAnalyser } from '../../src/features/spectral/set.ts';
 import { scratch } from '../support/folders.ts';
 import { CPU } from '../support/graphs.ts';
 
@@ -48,4 +49,9 @@ export function emptyHome() {
 export function shardsIn(home) {
   const paths = readdirSync(home, { recursive: true }).filter((path) => path.endsWith('.safetensors'));
   return paths.sort().map((path) => join(home, path));
+}
+
+export async function spectralSet(samples, rate = 16000) {
+  const analyser = await openAnalyser(rate);
+  return analyser.compute(samples).finally(analyser.close);
 }

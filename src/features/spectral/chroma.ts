@@ -1,12 +1,13 @@
+import { hostTable } from '../../base/host-tensor.ts';
 import { argmax, range } from '../../base/lists.ts';
-import { Filterbank } from './filters.ts';
+import { add, div, exp, floor, matmul, max, maximum, mul, sqrt, square, sub, sumOfSquares } from '../../graph/ops.ts';
+import { constant, type Tensor } from '../../graph/tensor.ts';
 import { BINS, type Spectrogram, WINDOW } from './stft.ts';
 
 export const CLASSES = 12;
 /** Tuning is estimated to a hundredth of a semitone. */
 const TUNINGS = 100;
-/** Leaving out the tails of the bumps more than halves the work. */
-const NEGLIGIBLE_BUMP = 1e-5;
+const SMALLEST_FLOAT = 2 ** -126;
 const LOWEST_PEAK_HERTZ = 150;
 const HIGHEST_PEAK_HERTZ = 4000;
 
@@ -30,7 +31,7 @@ function collectPeaks(power: Float32Array, first: number, end: number, bins: num
 }
 
 /** In semitones from A440: the commonest deviation among the stronger half of the clip's peaks. */
-function estimateTuning({ power, frames }: Spectrogram, rate: number): number {
+export function estimateTuning({ power, frames }: Spectrogram, rate: number): number {
   const [first, end] = [LOWEST_PEAK_HERTZ, HIGHEST_PEAK_HERTZ].map((hertz) => Math.ceil((hertz * WINDOW) / rate));
   const bins: number[] = [];
   const heights: number[] = [];
@@ -44,37 +45,29 @@ function estimateTuning({ power, frames }: Spectrogram, rate: number): number {
   return argmax(counts) / TUNINGS - 0.5;
 }
 
-/** Gaussian bumps around each pitch class, of unit length in each bin, times a Gaussian over octaves. */
-function chromaFilters(rate: number, tuning: number): Filterbank {
-  const pitches = range(BINS + 1).map((bin) => semitonesAboveA0((bin * rate) / WINDOW) - tuning);
-  pitches[0] = pitches[1] - 1.5 * CLASSES;
-  const columns = range(BINS).map((bin) => {
-    const width = Math.max(pitches[bin + 1] - pitches[bin], 1);
-    const bumps = range(CLASSES).map((pitchClass) => {
-      // Class 0 is C, three semitones above A.
-      const distance = ((pitches[bin] - (pitchClass + 3) + 10.5 * CLASSES) % CLASSES) - CLASSES / 2;
-      return Math.exp(-0.5 * ((2 * distance) / width) ** 2);
-    });
-    const scale = Math.exp(-0.5 * ((pitches[bin] / CLASSES - 5) / 2) ** 2) / Math.hypot(...bumps);
-    return bumps.map((bump) => (bump < NEGLIGIBLE_BUMP ? 0 : bump * scale));
-  });
-  return new Filterbank(range(CLASSES).map((pitchClass) => columns.map((column) => column[pitchClass])));
+function gaussian(x: Tensor): Tensor {
+  return exp(mul(square(x), -0.5));
 }
 
-/** Gives a function from a clip's spectrogram to its chroma, [frames, CLASSES], each frame over its maximum. */
-export function chroma(rate: number): (clip: Spectrogram) => Float32Array {
-  const byTuning = new Map<number, Filterbank>();
-  return (clip) => {
-    const tuning = estimateTuning(clip, rate);
-    const filters = byTuning.get(tuning) ?? chromaFilters(rate, tuning);
-    byTuning.set(tuning, filters);
-    const values = filters.apply(clip.power, clip.frames).subarray(0, clip.frames * CLASSES);
-    for (let frame = 0; frame < clip.frames; frame++) {
-      const [first, end] = [frame * CLASSES, (frame + 1) * CLASSES];
-      let largest = 0;
-      for (let i = first; i < end; i++) if (values[i] > largest) largest = values[i];
-      if (largest > 0) for (let i = first; i < end; i++) values[i] /= largest;
-    }
-    return values;
-  };
+/** [BINS, CLASSES]: a bump around each pitch class, of unit length in each bin, times a Gaussian over octaves. */
+function chromaFilters(rate: number, tuning: Tensor): Tensor {
+  const pitches = range(BINS + 1).map((bin) => semitonesAboveA0((bin * rate) / WINDOW));
+  pitches[0] = pitches[1] - 1.5 * CLASSES;
+  const perBin = (value: (bin: number) => number): Tensor => constant(hostTable(BINS, 1, value));
+  // Class 0 is C, three semitones above A.
+  const above = sub(constant(hostTable(BINS, CLASSES, (bin, i) => (pitches[bin] - (i + 3)) % CLASSES)), tuning);
+  const distance = sub(above, mul(floor(add(div(above, CLASSES), 0.5)), CLASSES));
+  const halfWidth = perBin((bin) => Math.max(pitches[bin + 1] - pitches[bin], 1) / 2);
+  const bumps = gaussian(div(distance, halfWidth));
+  const aboveCentre = sub(
+    perBin((bin) => pitches[bin] - 5 * CLASSES),
+    tuning,
+  );
+  return mul(bumps, div(gaussian(div(aboveCentre, 2 * CLASSES)), sqrt(sumOfSquares(bumps, [1], true))));
+}
+
+/** [frames, CLASSES], each frame over its maximum. */
+export function chroma(power: Tensor, tuning: Tensor, rate: number): Tensor {
+  const energy = matmul(power, chromaFilters(rate, tuning));
+  return div(energy, maximum(max(energy, [1], true), SMALLEST_FLOAT));
 }

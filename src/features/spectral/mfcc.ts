@@ -1,6 +1,9 @@
+import { hostTable } from '../../base/host-tensor.ts';
 import { range } from '../../base/lists.ts';
-import { Filterbank, toDecibels } from './filters.ts';
-import { BINS, type Spectrogram, WINDOW } from './stft.ts';
+import { matmul } from '../../graph/ops.ts';
+import { constant, type Tensor } from '../../graph/tensor.ts';
+import { decibels } from './decibels.ts';
+import { BINS, WINDOW } from './stft.ts';
 
 const MELS = 128;
 /** Both papers compute 25 coefficients and drop the first two. */
@@ -19,31 +22,21 @@ function melToHertz(mel: number): number {
 }
 
 /** Triangles of unit area, evenly spaced in mel from 0 to the Nyquist frequency. */
-function melFilters(rate: number): Filterbank {
+function melFilters(rate: number): Tensor {
   const corners = range(MELS + 2).map((i) => melToHertz((hertzToMel(rate / 2) * i) / (MELS + 1)));
-  return new Filterbank(
-    range(MELS).map((mel) => {
-      const [low, centre, high] = corners.slice(mel);
-      return range(BINS).map((bin) => {
-        const hertz = (bin * rate) / WINDOW;
-        const height = Math.min((hertz - low) / (centre - low), (high - hertz) / (high - centre));
-        return (Math.max(0, height) * 2) / (high - low);
-      });
+  return constant(
+    hostTable(BINS, MELS, (bin, mel) => {
+      const hertz = (bin * rate) / WINDOW;
+      const rising = (hertz - corners[mel]) / (corners[mel + 1] - corners[mel]);
+      const falling = (corners[mel + 2] - hertz) / (corners[mel + 2] - corners[mel + 1]);
+      return (Math.max(0, Math.min(rising, falling)) * 2) / (corners[mel + 2] - corners[mel]);
     }),
   );
 }
 
-/** The kept rows of the orthonormal DCT-II. */
-const COSINES = new Filterbank(
-  KEPT.map((k) => range(MELS).map((mel) => Math.sqrt(2 / MELS) * Math.cos((Math.PI * k * (mel + 0.5)) / MELS))),
-);
-
-/** Gives a function from a clip's spectrogram to its coefficients, [frames, MFCC_WIDTH]. */
-export function mfcc(rate: number): (clip: Spectrogram) => Float32Array {
-  const filters = melFilters(rate);
-  return ({ power, frames }) => {
-    const mels = filters.apply(power, frames);
-    toDecibels(mels);
-    return COSINES.apply(mels, frames).subarray(0, frames * MFCC_WIDTH);
-  };
+/** [frames, MFCC_WIDTH]: the kept part of the orthonormal DCT-II of the mel spectrum in decibels. */
+export function mfcc(power: Tensor, rate: number): Tensor {
+  const cosine = (mel: number, i: number): number =>
+    Math.sqrt(2 / MELS) * Math.cos((Math.PI * KEPT[i] * (mel + 0.5)) / MELS);
+  return matmul(decibels(matmul(power, melFilters(rate))), constant(hostTable(MELS, MFCC_WIDTH, cosine)));
 }

@@ -1,27 +1,48 @@
-import { type HostTensor, hostZeros } from '../../base/host-tensor.ts';
-import { CLASSES, chroma } from './chroma.ts';
+import { type HostTensor, hostTensor } from '../../base/host-tensor.ts';
+import { concat } from '../../graph/ops.ts';
+import { input } from '../../graph/tensor.ts';
+import { openSession } from '../../runtime/session.ts';
+import { CLASSES, chroma, estimateTuning } from './chroma.ts';
 import { MFCC_WIDTH, mfcc } from './mfcc.ts';
-import { SHAPE_WIDTH, shape } from './shape.ts';
-import { type Spectrogram, spectrogram } from './stft.ts';
+import { SHAPE_WIDTH, scanFrames, shape } from './shape.ts';
+import { BINS, spectrogram } from './stft.ts';
 
 export const SPECTRAL_WIDTH = SHAPE_WIDTH + CLASSES + MFCC_WIDTH;
 
-const byRate = new Map<number, ((clip: Spectrogram) => Float32Array)[]>();
+/** Room for this many is kept, since fresh memory would cost a tenth of the whole analysis. */
+const USUAL_FRAMES = 4096;
 
-/** [frames, 45]: centroid, bandwidth, roll-off, 7 contrasts, 12 chroma and MFCC 2 to 24, as librosa defines them. */
-export function spectralSet(samples: Float32Array, rate: number): HostTensor<'float32'> {
-  const families = byRate.get(rate) ?? [shape(rate), chroma(rate), mfcc(rate)];
-  byRate.set(rate, families);
-  const clip = spectrogram(samples);
-  const set = hostZeros('float32', [clip.frames, SPECTRAL_WIDTH]);
-  let firstColumn = 0;
-  for (const family of families) {
-    const values = family(clip);
-    const width = values.length / clip.frames;
-    for (let frame = 0; frame < clip.frames; frame++) {
-      for (let i = 0; i < width; i++) set.data[frame * SPECTRAL_WIDTH + firstColumn + i] = values[frame * width + i];
-    }
-    firstColumn += width;
-  }
-  return set;
+export interface Analyser {
+  /** [frames, 45]: centroid, bandwidth, roll-off, 7 contrasts, 12 chroma and MFCC 2 to 24, as librosa defines them. */
+  compute(samples: Float32Array): Promise<HostTensor<'float32'>>;
+  close(): Promise<void>;
+}
+
+/** Computes the spectral set on this thread. */
+export async function openAnalyser(rate: number): Promise<Analyser> {
+  const { toOnnx } = await import('../../graph/onnx.ts');
+  const power = input('power', { dtype: 'float32', shape: [null, BINS] });
+  const tuning = input('tuning', { dtype: 'float32', shape: [] });
+  const set = concat([shape(), chroma(power, tuning, rate), mfcc(power, rate)], 1);
+  const session = await openSession(toOnnx({ set }), { device: 'cpu', threads: 1 });
+  const reused = new Float32Array(USUAL_FRAMES * BINS);
+  const analyse: Analyser['compute'] = async (samples) => {
+    const clip = spectrogram(samples, reused);
+    const outputs = await session.run({
+      ...scanFrames(clip, rate),
+      power: hostTensor('float32', clip.power, [clip.frames, BINS]),
+      tuning: hostTensor('float32', [estimateTuning(clip, rate)], []),
+    });
+    return outputs.set as HostTensor<'float32'>;
+  };
+  // Clips share one buffer, so each waits for the one before it.
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    compute(samples): ReturnType<Analyser['compute']> {
+      const next = last.then(() => analyse(samples));
+      last = next.catch(() => {});
+      return next;
+    },
+    close: () => last.then(session.close),
+  };
 }

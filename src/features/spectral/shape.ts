@@ -1,4 +1,7 @@
-import { toDecibels } from './filters.ts';
+import { type HostTensors, hostZeros } from '../../base/host-tensor.ts';
+import { concat, sub } from '../../graph/ops.ts';
+import { input, type Tensor } from '../../graph/tensor.ts';
+import { decibels } from './decibels.ts';
 import { BINS, type Spectrogram, WINDOW } from './stft.ts';
 
 const ROLL_OFF_SHARE = 0.85;
@@ -6,8 +9,9 @@ const ROLL_OFF_SHARE = 0.85;
 const BAND_EDGES = [0, 200, 400, 800, 1600, 3200, 6400];
 const CONTRAST_QUANTILE = 0.02;
 
-/** Centroid, bandwidth and roll-off, then the contrast of each band. */
-export const SHAPE_WIDTH = 3 + BAND_EDGES.length;
+/** Centroid, bandwidth and roll-off. */
+const MOMENTS = 3;
+export const SHAPE_WIDTH = MOMENTS + BAND_EDGES.length;
 
 interface Band {
   readonly first: number;
@@ -26,28 +30,38 @@ function contrastBands(rate: number): Band[] {
   });
 }
 
-const magnitudes = new Float64Array(BINS);
-const extremes = new Float64Array(BINS);
+const magnitudes = new Float32Array(BINS);
+const extremes = new Float32Array(BINS);
+// Positive floats are ordered as their bits are, and integers can be sorted without branches.
+const magnitudeBits = new Int32Array(magnitudes.buffer);
+const extremeBits = new Int32Array(extremes.buffer);
 
 /**
  * The mean of the band's `count` largest magnitudes, or with `sign` -1 its smallest. Few values displace the ones
  * held, so this is much faster than sorting.
  */
 function extremeMean({ first, end, count }: Band, sign: number): number {
-  for (let i = 0; i < count; i++) extremes[i] = -Infinity;
-  let least = -Infinity;
+  const reversal = sign > 0 ? 0 : 0x7fffffff;
+  for (let i = 0; i < count; i++) extremeBits[i] = 0;
+  let least = 0;
   // Speech spectra fall, so peaks are sought from below and valleys from above.
-  for (let bin = sign > 0 ? first : end - 1, left = end - first; left > 0; left--, bin += sign) {
-    const value = sign * magnitudes[bin];
+  for (let bin = sign > 0 ? first : end - 1, left = end - first; left > 0; left--, bin = (bin + sign) | 0) {
+    let value = magnitudeBits[bin] ^ reversal;
     if (value <= least) continue;
-    let at = count - 1;
-    for (; at > 0 && extremes[at - 1] < value; at--) extremes[at] = extremes[at - 1];
-    extremes[at] = value;
-    least = extremes[count - 1];
+    for (let i = 0; i < count; i++) {
+      const gap = (value - extremeBits[i]) | 0;
+      const excess = gap & ~(gap >> 31);
+      least = (extremeBits[i] + excess) | 0;
+      extremeBits[i] = least;
+      value = (value - excess) | 0;
+    }
   }
   let sum = 0;
-  for (let i = 0; i < count; i++) sum += extremes[i];
-  return (sign * sum) / count;
+  for (let i = 0; i < count; i++) {
+    extremeBits[i] ^= reversal;
+    sum += extremes[i];
+  }
+  return sum / count;
 }
 
 /** Fills `magnitudes`, and writes the frame's centroid, bandwidth and roll-off in hertz. Silence leaves zeros. */
@@ -56,11 +70,11 @@ function moments(power: Float32Array, hertzPerBin: number, output: Float32Array,
   let first = 0;
   let second = 0;
   for (let bin = 0; bin < magnitudes.length; bin++) {
-    const magnitude = Math.sqrt(power[bin]);
+    const magnitude = Math.fround(Math.sqrt(power[bin]));
     magnitudes[bin] = magnitude;
     mass += magnitude;
     first += magnitude * bin;
-    second += magnitude * (bin * bin);
+    second += magnitude * bin * bin;
   }
   if (mass === 0) return;
   const centroid = first / mass;
@@ -71,27 +85,23 @@ function moments(power: Float32Array, hertzPerBin: number, output: Float32Array,
   output[offset + 2] = rollOff * hertzPerBin;
 }
 
-/** Gives a function from a clip's spectrogram to the shape of each frame, [frames, SHAPE_WIDTH]. */
-export function shape(rate: number): (clip: Spectrogram) => Float32Array {
+/** The inputs of `shape`. These scans and selections take longer as operators. */
+export function scanFrames({ power, frames }: Spectrogram, rate: number): HostTensors {
   const bands = contrastBands(rate);
-  return ({ power, frames }) => {
-    const output = new Float32Array(frames * SHAPE_WIDTH);
-    const peaks = new Float32Array(frames * bands.length);
-    const valleys = new Float32Array(peaks.length);
-    for (let frame = 0, at = 0; frame < frames; frame++) {
-      moments(power.subarray(frame * BINS, (frame + 1) * BINS), rate / WINDOW, output, frame * SHAPE_WIDTH);
-      for (const band of bands) {
-        peaks[at] = extremeMean(band, 1);
-        valleys[at++] = extremeMean(band, -1);
-      }
+  const [hertz, peaks, valleys] = [MOMENTS, bands.length, bands.length].map((n) => hostZeros('float32', [frames, n]));
+  for (let frame = 0, at = 0; frame < frames; frame++) {
+    moments(power.subarray(frame * BINS, (frame + 1) * BINS), rate / WINDOW, hertz.data, frame * MOMENTS);
+    for (const band of bands) {
+      peaks.data[at] = extremeMean(band, 1);
+      valleys.data[at++] = extremeMean(band, -1);
     }
-    toDecibels(peaks);
-    toDecibels(valleys);
-    for (let frame = 0, at = 0; frame < frames; frame++) {
-      for (let column = 3; column < SHAPE_WIDTH; column++, at++) {
-        output[frame * SHAPE_WIDTH + column] = peaks[at] - valleys[at];
-      }
-    }
-    return output;
-  };
+  }
+  return { hertz, peaks, valleys };
+}
+
+/** [frames, SHAPE_WIDTH]: the moments, then the contrast of each band. */
+export function shape(): Tensor {
+  const scanned = (name: string, width: number): Tensor => input(name, { dtype: 'float32', shape: [null, width] });
+  const [peaks, valleys] = ['peaks', 'valleys'].map((name) => decibels(scanned(name, BAND_EDGES.length)));
+  return concat([scanned('hertz', MOMENTS), sub(peaks, valleys)], 1);
 }

@@ -5,21 +5,21 @@ import { cached } from '../cache/cached.ts';
 import type { DefinedSource, Extraction, Outcome } from '../cache/extractor.ts';
 import { batchesByRecording, clips, estimateSeconds } from '../clips.ts';
 import { AUDIO } from '../content.ts';
-import { SPECTRAL_WIDTH, spectralSet } from './set.ts';
+import { openAnalyser, SPECTRAL_WIDTH } from './set.ts';
 import { HOP } from './stft.ts';
 import { SpectralThreads } from './threads.ts';
 
-const SPECTRAL_VERSION = 1;
+const SPECTRAL_VERSION = 2;
 /** Below this many clips, starting threads costs more than it saves. */
 const CLIPS_PER_THREAD = 100;
 /** Each lane holds a shard in memory, and one thread reads them all. */
 const MOST_THREADS = 16;
 const CLIPS_IN_FLIGHT = 8;
 
-function extraction(rate: number, lanes: number): Extraction {
-  const threads = lanes > 1 ? new SpectralThreads(lanes, rate) : null;
+async function extraction(rate: number, lanes: number): Promise<Extraction> {
+  const analyser = lanes > 1 ? new SpectralThreads(lanes, rate) : await openAnalyser(rate);
   const analyse = async (utterance: Utterance, samples: Float32Array): Promise<Outcome> => {
-    return { utterance, sequence: threads ? await threads.compute(samples) : spectralSet(samples, rate) };
+    return { utterance, sequence: await analyser.compute(samples) };
   };
   async function* run(batch: readonly Utterance[]): AsyncGenerator<Outcome> {
     const inFlight: Promise<Outcome>[] = [];
@@ -31,7 +31,7 @@ function extraction(rate: number, lanes: number): Extraction {
     }
     yield* inFlight;
   }
-  return { lanes, run, close: () => threads?.close() };
+  return { lanes, run, close: () => analyser.close() };
 }
 
 /** The unpooled, unscaled spectral set. */

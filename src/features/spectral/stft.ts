@@ -2,16 +2,10 @@ export const WINDOW = 2048;
 export const HOP = 512;
 export const BINS = WINDOW / 2 + 1;
 
-export const FRAMES_AT_ONCE = 4;
-
-/** |STFT|², [frames, BINS], followed by silent frames up to a whole group. */
+/** |STFT|², [frames, BINS] */
 export interface Spectrogram {
   readonly frames: number;
   readonly power: Float32Array;
-}
-
-export function wholeGroups(frames: number): number {
-  return Math.ceil(frames / FRAMES_AT_ONCE) * FRAMES_AT_ONCE;
 }
 
 /** A real frame is transformed as half as many complex points: even samples real, odd samples imaginary. */
@@ -113,14 +107,11 @@ function storePower(power: Float32Array, offset: number): void {
   }
 }
 
-/** Fresh memory would cost a tenth of the whole analysis. */
-const reused = new Float32Array(4096 * BINS);
-
-/** Periodic Hann window, centred frames, edges padded with zeros. The result lasts until the next call. */
-export function spectrogram(samples: Float32Array): Spectrogram {
+/** Periodic Hann window, centred frames, edges padded with zeros. The result is written into `reused` if it fits. */
+export function spectrogram(samples: Float32Array, reused = new Float32Array()): Spectrogram {
   const frames = 1 + Math.floor(samples.length / HOP);
-  const size = wholeGroups(frames) * BINS;
-  const power = size <= reused.length ? reused.subarray(0, size).fill(0, frames * BINS) : new Float32Array(size);
+  const size = frames * BINS;
+  const power = size <= reused.length ? reused.subarray(0, size) : new Float32Array(size);
   for (let i = 0; i < frames; i++) {
     const start = i * HOP - WINDOW / 2;
     if (start < 0 || start + WINDOW > samples.length) frame.fill(0);

@@ -1,6 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../base/package.ts';
+import { prepareEnvironment } from '../../runtime/session.ts';
 import type { Sequence } from '../cache/extractor.ts';
+import type { Analyser } from './set.ts';
 
 interface Thread {
   readonly worker: Worker;
@@ -9,8 +11,9 @@ interface Thread {
 }
 
 /** Computes the spectral set on up to `count` threads, which start as the work piles up. */
-export class SpectralThreads {
+export class SpectralThreads implements Analyser {
   readonly #threads: Thread[] = [];
+  #idle: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly count: number,
@@ -18,6 +21,7 @@ export class SpectralThreads {
   ) {}
 
   #start(): Thread {
+    prepareEnvironment();
     const worker = new Worker(packagePath('dist/features/spectral/worker.js'), { workerData: { rate: this.rate } });
     const thread: Thread = { worker, waiting: [] };
     worker.on('message', (sequence) => thread.waiting.shift()?.resolve(sequence));
@@ -29,14 +33,19 @@ export class SpectralThreads {
     return thread;
   }
 
+  /** Takes over the samples' memory. */
   compute(samples: Float32Array): Promise<Sequence> {
     let [thread] = this.#threads.toSorted((a, b) => a.waiting.length - b.waiting.length);
     if (!thread || (thread.waiting.length && this.#threads.length < this.count)) thread = this.#start();
-    thread.worker.postMessage(samples);
-    return new Promise((resolve, reject) => thread.waiting.push({ resolve, reject }));
+    thread.worker.postMessage(samples, [samples.buffer as ArrayBuffer]);
+    const answer = new Promise<Sequence>((resolve, reject) => thread.waiting.push({ resolve, reject }));
+    this.#idle = Promise.allSettled([this.#idle, answer]).then(() => {});
+    return answer;
   }
 
   async close(): Promise<void> {
+    // Ending a thread inside ONNX Runtime would abort the process.
+    await this.#idle;
     await Promise.all(this.#threads.map(({ worker }) => worker.terminate()));
   }
 }

@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { spectralSet } from './set.ts';
+import { openAnalyser } from './set.ts';
 
-parentPort?.on('message', (samples: Float32Array) => parentPort?.postMessage(spectralSet(samples, workerData.rate)));
+const analyser = await openAnalyser(workerData.rate);
+parentPort?.on('message', async (samples: Float32Array) => parentPort?.postMessage(await analyser.compute(samples)));
