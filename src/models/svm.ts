@@ -4,8 +4,7 @@ import { type HostTensors, hostTensor } from '../base/host-tensor.ts';
 import { argmax, total } from '../base/lists.ts';
 import type { KernelSettings, Matrix } from '../solvers/kernels.ts';
 import { softmax } from '../solvers/logistic.ts';
-import { joinColumns, multiply, type SparseMatrix, toDense } from '../solvers/sparse.ts';
-import { truncatedSvd } from '../solvers/svd.ts';
+import { joinColumns, type SparseMatrix, toDense } from '../solvers/sparse.ts';
 import type { Machines } from '../solvers/svm.ts';
 import type { Model, Prediction } from '../training/learner.ts';
 import { vectorFields, vectorInputs, type WithInputs } from './vector-inputs.ts';
@@ -25,7 +24,8 @@ const FIELDS = {
 };
 
 /** The modalities side by side, each projected on its `basis.N` if it has one. */
-export function project(parts: readonly SparseMatrix[], fitted: HostTensors): Matrix {
+export async function project(parts: readonly SparseMatrix[], fitted: HostTensors): Promise<Matrix> {
+  const { product } = await import('../solvers/dense.ts');
   const bases = parts.map((_, i) => fitted[`basis.${i}`] as Matrix | undefined);
   const widths = parts.map((part, i) => bases[i]?.shape[1] ?? part.width);
   const [height, width] = [parts[0].height, total(widths)];
@@ -37,7 +37,7 @@ export function project(parts: readonly SparseMatrix[], fitted: HostTensors): Ma
   const result = new Float32Array(height * width);
   for (const [i, part] of parts.entries()) {
     const basis = bases[i];
-    const values = basis ? multiply(part, basis.data, widths[i]) : toDense(part);
+    const values = basis ? await product(part, basis.data, widths[i]) : toDense(part);
     const offset = total(widths.slice(0, i));
     for (let n = 0; n < height; n++)
       result.set(values.subarray(n * widths[i], (n + 1) * widths[i]), n * width + offset);
@@ -65,20 +65,21 @@ function supportVectors(
     needs: { threads: 1, bytes: 1e9, work: 0.05 },
     fit: async (x, labels, weights, classes) => {
       const { fitSvm } = await import('../solvers/svm.ts');
+      const { truncatedSvd } = await import('../solvers/svd.ts');
       const parts = join(x);
       // Each modality is reduced on its own: in a joint SVD, the few strong directions of audio crowd out the words.
       const bases: HostTensors = {};
       for (const [i, part] of parts.entries()) {
         if (dimensions === 0 || part.width <= dimensions) continue;
-        bases[`basis.${i}`] = hostTensor('float32', truncatedSvd(part, dimensions), [part.width, dimensions]);
+        bases[`basis.${i}`] = hostTensor('float32', await truncatedSvd(part, dimensions), [part.width, dimensions]);
       }
       const costs = weights.map((weight) => c * weight);
-      return { ...bases, ...(await fitSvm(project(parts, bases), labels, costs, classes, settings)) };
+      return { ...bases, ...(await fitSvm(await project(parts, bases), labels, costs, classes, settings)) };
     },
     predict: async (fitted, x, classes) => {
       const { classPairs, margins } = await import('../solvers/svm.ts');
       const pairs = classPairs(classes);
-      const rows = await margins(fitted as Machines, project(join(x), fitted), settings);
+      const rows = await margins(fitted as Machines, await project(join(x), fitted), settings);
       return rows.map((row) => vote(pairs, row, classes));
     },
   };
@@ -87,7 +88,7 @@ function supportVectors(
 export const svm: Model<WithInputs<typeof FIELDS>> = {
   name: 'svm',
   summary: 'support vector machine on TF-IDF and audio statistics, reduced by truncated SVD (2022 paper)',
-  version: '1',
+  version: '2',
   inputs: ['text', 'audio', 'text-audio'],
   seeded: false,
   fields: (input) => vectorFields(input, TERMS, FIELDS),

@@ -32,7 +32,7 @@ test.each([
   };
   const path = join(folder, 'matrices.safetensors');
   const labels = hostTensor('int32', labelsOf(fold.train));
-  await writeSafetensors(path, { train: matrix(fold.train), test: matrix(fold.test), labels });
+  await writeSafetensors(path, { train: await matrix(fold.train), test: await matrix(fold.test), labels });
   const script = join(repository, 'test/oracles/svm_agreement.py');
   const theirs = JSON.parse(execFileSync(process.env.PYTHON ?? 'python3', [script, path, `${c}`, `${gamma}`]));
 
