@@ -1,15 +1,14 @@
 // Time, memory and disk at the size of MM-USED, on stand-in audio. It prints no score, since none would mean anything.
-//   npx tsc -p benchmarks/scale && node dist-speed/scale/main.js RECORDING [JOBS]
+//   npx tsc -p benchmarks/scale && node dist-speed/scale/audio.js RECORDING [JOBS]
 // RECORDING is any speech file. It is tiled to the length of each debate and cut at the corpus's real times. The
 // speech features are random numbers. Needs a build, bash, and 30 GB in the temporary folder, which is emptied after.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { hostTensor } from '../../dist/base/host-tensor.js';
 import { groupBy, pieces, total } from '../../dist/base/lists.js';
 import { formatBytes } from '../../dist/base/log.js';
-import { packagePath } from '../../dist/base/package.js';
 import { Random } from '../../dist/base/random.js';
 import { loadBenchmark } from '../../dist/corpora/load.js';
 import { PARTS } from '../../dist/corpora/types.js';
@@ -18,6 +17,7 @@ import { listCache } from '../../dist/features/cache/inventory.js';
 import { Shards } from '../../dist/features/cache/shards.js';
 import { speechEncoderSource } from '../../dist/features/encoded.js';
 import { formatCsv } from '../../dist/store/csv.js';
+import { EXECUTABLE, measure } from './measure.ts';
 
 const [speech, jobs = '2'] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'mamkit-scale-'));
@@ -64,39 +64,22 @@ async function writeRandomShards(): Promise<void> {
   shards.close();
 }
 
-/** A worker is ended by a signal, so each process also reports while it runs. */
-const PEAK_HOOK = `const note = () => require('fs').appendFileSync(__dirname + '/peaks.txt', process.resourceUsage().maxRSS + ' ');
-process.on('exit', note);
-setInterval(note, 500).unref();`;
-
-/** Processor time includes ffmpeg's; memory is the largest resident size of any mamkit process. */
-async function measure(what: string, args: string[]): Promise<void> {
-  const [hook, peaks] = ['peak.cjs', 'peaks.txt'].map((name) => join(folder, name));
-  writeFileSync(hook, PEAK_HOOK);
-  writeFileSync(peaks, '');
-  const script = 'TIMEFORMAT="times %R %U %S"; { time "$@" > /dev/null; } 2>&1';
-  const command = [process.execPath, packagePath('bin/mamkit.js'), ...args, '--dataset', dataset, '--quiet'];
-  const env = { ...process.env, NODE_OPTIONS: `--require "${hook}"` };
-  const log = execFileSync('bash', ['-c', script, 'bash', ...command], { env, cwd: folder, encoding: 'utf8' });
-  const [wall, user, system] = log
-    .slice(log.lastIndexOf('times ') + 'times '.length)
-    .split(' ')
-    .map(Number);
-  const peak = 1024 * Math.max(...readFileSync(peaks, 'utf8').split(' ').map(Number));
+async function report(what: string, args: string[]): Promise<void> {
+  const cost = await measure(folder, [EXECUTABLE, ...args, '--dataset', dataset, '--quiet']);
   const disk = total((await listCache()).map(({ bytes }) => bytes));
-  const seconds = `${wall.toFixed(1)} s, ${(user + system).toFixed(1)} s of processor`;
-  console.log(`${what}: ${seconds}, ${formatBytes(peak)} of memory, cache ${formatBytes(disk)}`);
+  const seconds = `${cost.seconds.toFixed(1)} s, ${cost.processorSeconds.toFixed(1)} s of processor`;
+  console.log(`${what}: ${seconds}, ${formatBytes(cost.bytes)} of memory, cache ${formatBytes(disk)}`);
 }
 
 try {
   await tileRecordings();
   process.env.MAMKIT_HOME = join(folder, 'home');
   const extract = ['extract-features', '--features', 'mfcc', '--jobs', jobs];
-  await measure('spectral set', extract);
-  await measure('spectral set again', extract);
+  await report('spectral set', extract);
+  await report('spectral set again', extract);
   await writeRandomShards();
   const model = ['--model', 'bilstm', '--input', 'audio', '--audio-features', 'wav2vec2', '--device', 'cpu'];
-  await measure('one epoch on unpooled speech features', ['train', ...model, '--set', 'epochs=1,audio_stride=1']);
+  await report('one epoch on unpooled speech features', ['train', ...model, '--set', 'epochs=1,audio_stride=1']);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -1,0 +1,149 @@
+// Times each command, and the same work through the library, on a small input and on ten times the usual one.
+//   npx tsc -p benchmarks/scale && node dist-speed/scale/commands.js RECORDING TRANSCRIPT [ROW...]
+// The recording is a few minutes of speech. Needs a build, bash, and 6 GB in the temporary folder.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join, resolve } from 'node:path';
+import { range } from '../../dist/base/lists.js';
+import { packagePath } from '../../dist/base/package.js';
+import { loadBenchmark } from '../../dist/corpora/load.js';
+import { PARTS } from '../../dist/corpora/types.js';
+import { formatCsv } from '../../dist/store/csv.js';
+import { serveHub } from './hub.ts';
+import { type Cost, EXECUTABLE, measure } from './measure.ts';
+
+const SIZES = {
+  small: { rows: 2700, recipes: 3, tiles: 1, megabytes: 44 },
+  large: { rows: 270_000, recipes: 290, tiles: 25, megabytes: 4400 },
+};
+/** With five folds, a recipe has about as many runs as a row of the 2024 table. */
+const SEEDS = range(13);
+
+type Size = (typeof SIZES)['small'];
+
+const [speech, transcript] = process.argv.slice(2, 4).map((path) => resolve(path));
+const wanted = process.argv.slice(4);
+const recording = `tiled${extname(speech)}`;
+const [fold] = (await loadBenchmark({ dataset: 'mm-used', task: 'asd' })).folds;
+const sentences = PARTS.flatMap((split) => fold[split].map((example) => ({ ...example, split })));
+
+interface Row {
+  /** Makes what the timed work needs, and may give variables for it. */
+  readonly prepare?: (size: Size) => Promise<object | undefined>;
+  readonly command: string;
+  /** An expression over the library's names. */
+  readonly library?: string;
+}
+
+function mamkit(words: string): string {
+  return execFileSync(process.execPath, [EXECUTABLE, ...words.split(' '), '--quiet'], { encoding: 'utf8' }).trim();
+}
+
+/** Each copy of MM-USED gets a word of its own, so that no row repeats. */
+function writeCorpus({ rows }: Size): void {
+  const stride = Math.max(1, Math.floor(sentences.length / rows));
+  const cells = range(rows).map((i) => {
+    const copy = Math.floor(i / sentences.length);
+    const { utterances, label, group, split } = sentences[(i * stride) % sentences.length];
+    return [`${utterances[0].text} r${copy}`, label, `${group}-${copy}`, split];
+  });
+  writeFileSync('corpus.csv', formatCsv([['text', 'label', 'group', 'split'], ...cells]));
+}
+
+function predictRow(model: string, options: string): Row {
+  return {
+    async prepare() {
+      const run = mamkit(`train --dataset mm-used --task asd --model ${model} --results trained ${options}`.trim());
+      return { RUN: run };
+    },
+    command: 'predict $RUN corpus.csv',
+    library: `predict(process.env.RUN, { file: 'corpus.csv' })`,
+  };
+}
+
+let hub: Awaited<ReturnType<typeof serveHub>> | undefined;
+
+const ROWS: Record<string, Row> = {
+  download: {
+    async prepare({ megabytes }) {
+      hub?.close();
+      hub = await serveHub(megabytes);
+      writeFileSync('suite.yaml', 'recipes: { tuned: { model: bert, text_features: local/model, fine_tune: all } }');
+      return { HF_ENDPOINT: hub.url, HF_HUB_CACHE: 'fresh/hub' };
+    },
+    command: 'download --dataset mm-used --task asd --suite suite.yaml',
+  },
+  inspect: {
+    command: 'inspect --dataset corpus.csv',
+    library: `inspect(await loadBenchmark({ dataset: 'corpus.csv' }))`,
+  },
+  train: {
+    command: 'train --dataset corpus.csv --model linear --results fresh/runs',
+    library: `train({ dataset: 'corpus.csv', model: 'linear', results: 'fresh/runs' })`,
+  },
+  tune: {
+    prepare: async () => void writeFileSync('space.yaml', 'c: [0.3, 1]'),
+    command: 'tune --dataset corpus.csv --model linear --space space.yaml --results fresh/runs',
+    library: `tune({ dataset: 'corpus.csv', model: 'linear', space: 'space.yaml', results: 'fresh/runs' })`,
+  },
+  'predict-linear': predictRow('linear', ''),
+  'predict-bilstm': predictRow('bilstm', '--set epochs=1'),
+  report: {
+    async prepare({ recipes }) {
+      const cells = sentences.slice(0, 500).map(({ utterances, label }) => [utterances[0].text, label]);
+      writeFileSync('few.csv', formatCsv([['text', 'label'], ...cells]));
+      const entries = range(recipes).map((i) => [`random-${i}`, { model: 'random' }]);
+      writeFileSync('suite.yaml', JSON.stringify({ keep_weights: false, recipes: Object.fromEntries(entries) }));
+      mamkit(`bench --dataset few.csv --suite suite.yaml --seeds ${SEEDS} --results grid --output grid.csv`);
+      console.error(`${readdirSync('grid').length} runs`);
+      return {};
+    },
+    command: 'report grid',
+    library: `render(summarise(await readResults(['grid'])), 'table')`,
+  },
+  align: {
+    async prepare({ tiles }) {
+      execFileSync('ffmpeg', ['-v', 'error', '-stream_loop', `${tiles - 1}`, '-i', speech, '-c', 'copy', recording]);
+      writeFileSync('tiled.txt', `${readFileSync(transcript, 'utf8').trim()}\n`.repeat(tiles));
+      return {};
+    },
+    command: `align --audio ${recording} --transcript tiled.txt`,
+    library: `align({ audio: '${recording}', transcript: 'tiled.txt' })`,
+  },
+};
+
+function show({ seconds, bytes }: Cost): string {
+  return `${seconds.toFixed(1)} s, ${(bytes / 1e9).toFixed(2)} GB`;
+}
+
+/** Both ways start from an empty cache. */
+async function time({ prepare, command, library }: Row, size: Size): Promise<string[]> {
+  const variables: Record<string, string> = { ...(await prepare?.(size)), MAMKIT_HOME: 'fresh/home' };
+  const words = command.split(' ').map((word) => (word === '$RUN' ? variables.RUN : word));
+  const program = `const m = await import('${packagePath('dist/index.js')}'); Object.assign(globalThis, m);
+    setQuiet(true); await ${library};`;
+  const ways = [[EXECUTABLE, ...words, '--quiet'], ...(library ? [['program.mjs']] : [])];
+  writeFileSync('program.mjs', program);
+  const shown = ['', ''];
+  for (const [i, args] of ways.entries()) {
+    shown[i] = show(await measure(process.cwd(), args, variables));
+    rmSync('fresh', { recursive: true, force: true });
+  }
+  return shown;
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'mamkit-scale-'));
+try {
+  for (const [name, size] of Object.entries(SIZES)) {
+    mkdirSync(join(folder, name));
+    process.chdir(join(folder, name));
+    writeCorpus(size);
+    for (const row of wanted.length ? wanted : Object.keys(ROWS)) {
+      console.log(`| ${[row, name, ...(await time(ROWS[row], size))].join(' | ')} |`);
+    }
+  }
+} finally {
+  hub?.close();
+  rmSync(folder, { recursive: true, force: true });
+}
