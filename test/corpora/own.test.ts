@@ -34,6 +34,12 @@ describe('a CSV', () => {
     expect(examples.map(({ label }) => label)).toEqual([3, 1, 2, 1, 0]);
   });
 
+  test('reads a label with a full stop or a decimal comma as the plain one', async () => {
+    const { classes, examples } = await corpusOf('text;label\na;claim\nb;Claim.\nc;0,5\nd;0.5\ne;claim\nf;5\n');
+    expect(classes).toEqual(['0.5', '5', 'claim']);
+    expect(examples.map(({ label }) => label)).toEqual([2, 2, 0, 0, 2, 1]);
+  });
+
   test('takes context from all rows of a group, in order of position', async () => {
     const { examples, context } = await corpusOf('text,label,group,position\nc,x,g,10\nb,,g,2\nz,y,h,3\na,y,g,1\n');
     expect([context, examples.length]).toEqual(['both', 3]);
