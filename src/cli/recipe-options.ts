@@ -18,7 +18,7 @@ export function seedList(text: string, earlier: number[] = []): number[] {
 /** What `bench`, `train` and `tune` share. */
 export function addTrainingOptions(command: Command): Command {
   return addBenchmarkOptions(command)
-    .option('--suite <name|file>', 'quick, paper-2022, paper-2024, or a YAML file')
+    .option('--suite <name|file>', 'quick, best, paper-2022, paper-2024, or a YAML file')
     .option('--input <mode>', 'text, audio or text-audio')
     .option('--audio-features <name>', 'mfcc, wav2vec2, hubert, wavlm, a checkpoint or a .safetensors file')
     .option('--set <key=value...>', 'change a setting, such as epochs=2; `mamkit list settings` shows them', settings)

@@ -50,7 +50,24 @@ export function multiply(x: SparseMatrix, w: Float32Array | Float64Array, count:
   const result = new Float64Array(height * count);
   for (let i = 0; i < height; i++) {
     const end = starts[i + 1];
-    for (let c = 0; c < count; c++) {
+    let c = 0;
+    // Three sums at once share each load of X, and do not wait for one another.
+    for (; c + 3 <= count; c += 3) {
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      for (let k = starts[i]; k < end; k++) {
+        const value = values[k];
+        const at = columns[k] * count + c;
+        first += value * w[at];
+        second += value * w[at + 1];
+        third += value * w[at + 2];
+      }
+      result[i * count + c] = first;
+      result[i * count + c + 1] = second;
+      result[i * count + c + 2] = third;
+    }
+    for (; c < count; c++) {
       let sum = 0;
       for (let k = starts[i]; k < end; k++) sum += values[k] * w[columns[k] * count + c];
       result[i * count + c] = sum;

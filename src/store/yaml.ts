@@ -6,7 +6,7 @@ import { explain, InputError } from '../base/errors.ts';
 export function parseYaml<T>(path: string, text: string, schema: ZodType<T>): T {
   let value: unknown;
   try {
-    value = parse(text, { logLevel: 'error' });
+    value = parse(text, { logLevel: 'error', merge: true });
   } catch (error) {
     throw new InputError(`${path}: ${explain(error).split('\n')[0].replace(/:$/, '')}`);
   }

@@ -2,6 +2,8 @@ import { expect, test } from '@jest/globals';
 import { total } from '../../src/base/lists.ts';
 import { list } from '../../src/experiment/catalogue.ts';
 import { resolveColumns } from '../../src/experiment/plan.ts';
+import { membersOf } from '../../src/experiment/recipes/learner.ts';
+import { written } from '../support/corpus.ts';
 
 const settingsOf = async (suite, dataset, task, name, rest) =>
   (await resolveColumns({ suite, dataset, task, model: [name], ...rest })).columns[0].recipes[0];
@@ -51,4 +53,20 @@ test('list explains every setting', async () => {
   const { settings } = await list('settings');
   expect(settings).toContainEqual({ key: 'patience', default: '5', meaning: expect.stringContaining('(bilstm: 3)') });
   expect(settings.filter(({ meaning }) => !/^\S/.test(meaning))).toEqual([]);
+});
+
+test('best has one recipe for every benchmark, and for any other corpus one that needs no context', async () => {
+  const recipes = async (request) =>
+    (await resolveColumns({ suite: 'best', ...request })).columns.map((column) => column.recipes);
+  const names = (columns) => columns.map((own) => own.map(({ name }) => name));
+  expect(names(await recipes())).toEqual([['best-fine-tuned'], ['best-fine-tuned'], ['best-frozen'], ['best-frozen']]);
+  const own = await recipes({ dataset: written({ 'my.csv': 'text,label\na,x\nb,y\n' }) });
+  expect(names(own)).toEqual([['best-frozen']]);
+  expect((await membersOf(own[0][0])).map(({ settings }) => settings.context)).toEqual([0, 0, 0]);
+});
+
+test("a suite's merge keys share settings, and a recipe's own win", async () => {
+  const { settings } = await settingsOf('best', 'mm-used', 'acc', 'roberta');
+  expect([settings.epochs, settings.fine_tune]).toEqual([3, 4]);
+  expect(settings.average_with[0]).toMatchObject({ epochs: 2, fine_tune: 4, text_layer: 22 });
 });

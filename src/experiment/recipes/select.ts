@@ -155,7 +155,7 @@ export async function recipesFor(suite: Suite, benchmark: string, request: Recip
   const unknown = Object.keys(request.set ?? {}).find((key) => !keys.includes(key));
   if (unknown !== undefined) throw unknownChoice('setting', unknown, keys.length ? keys : ['(these models have none)']);
   const recipes = candidates
-    .filter(({ entry }) => entry.only?.includes(benchmark) ?? true)
+    .filter(({ entry }) => (entry.only?.includes(benchmark) ?? true) && !entry.except?.includes(benchmark))
     .map((one) => recipeOf(suite, benchmark, one, request));
   for (const recipe of recipes) await buildLearner({ ...recipe, settings: settingsOfFold(recipe, '') }, 'both');
   return recipes;

@@ -26,6 +26,8 @@ const entry = z
     optional: z.boolean().optional(),
     /** The only benchmarks that it runs on. */
     only: z.array(z.string()).optional(),
+    /** The benchmarks that it does not run on. */
+    except: z.array(z.string()).optional(),
     /** What `tune` chose for each fold, and the hash of the folds that it chose on. */
     tuned: z.object({ examples: z.string(), folds: z.record(z.string(), z.record(z.string(), z.json())) }).optional(),
   })
@@ -52,6 +54,7 @@ export interface SuiteEntry {
   readonly ablate?: boolean;
   readonly optional?: boolean;
   readonly only?: readonly string[];
+  readonly except?: readonly string[];
   readonly tuned?: { readonly examples: string; readonly folds: Readonly<Record<string, Values>> };
 }
 
@@ -77,9 +80,9 @@ export async function loadSuite(name: string): Promise<Suite> {
   const file = parseYaml(path, await readText(path), schema);
   const anchor = (values: object | null): Layer => anchored((values ?? {}) as Record<string, Json>, dirname(path));
   const entries = Object.entries(file.recipes).flatMap(([recipe, fields]): SuiteEntry[] => {
-    const { input, each, on = {}, ablate, optional, only, tuned, ...rest } = fields;
+    const { input, each, on = {}, ablate, optional, only, except, tuned, ...rest } = fields;
     const { model, ...settings } = anchor(rest);
-    const common = { model: model as string, input, on: mapValues(on, anchor), ablate, optional, only, tuned };
+    const common = { model: model as string, input, on: mapValues(on, anchor), ablate, optional, only, except, tuned };
     if (!each) return [{ ...common, name: recipe, settings }];
     return each.map((audio_features) => ({
       ...common,

@@ -1,0 +1,48 @@
+# Chosen on MM-USED's validation split; docs/results.md has the search and the scores.
+summary: the most accurate recipe that we know for each benchmark, and one for your own text
+benchmarks:
+  mm-used/asd:
+  mm-used/acc:
+  uk-debates/asd:
+  mm-used-fallacy/afc:
+recipes:
+  best-fine-tuned:
+    only: &mm-used [mm-used/asd, mm-used/acc]
+    model: roberta
+    seeds: [42]
+    on:
+      mm-used/acc:
+        <<: &fine-tuning
+          fine_tune: 4
+          text_pooling: mean
+          dropout: 0.1
+          head: []
+          optimizer: adamw
+          weight_decay: 0.01
+          learning_rate: 0.0005
+          encoder_learning_rate: 0.00005
+          warmup: 0.1
+          decay: linear
+          clip_norm: 1
+          batch_size: 32
+          epochs: 2
+          select_by: metric
+          class_weights: none
+        epochs: 3
+        average_with:
+          - { <<: *fine-tuning, model: roberta, text_features: FacebookAI/roberta-large, text_layer: 22 }
+          - { model: linear, text_features: FacebookAI/roberta-large, text_layer: 18, context: 1, c: 3 }
+      mm-used/asd:
+        text_pooling: mean
+        context: 1
+        average_with:
+          - { <<: *fine-tuning, model: roberta, fine_tune: all, encoder_learning_rate: 0.00003 }
+
+  best-frozen:
+    except: *mm-used
+    model: linear
+    text_features: FacebookAI/roberta-large
+    text_layer: 18
+    average_with:
+      - { model: linear, text_features: roberta, text_layer: 8 }
+      - { model: linear }
