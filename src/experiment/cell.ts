@@ -83,6 +83,11 @@ export async function openCell(given: BenchmarkRequest, recipe: Recipe, load: Lo
   return { request, recipe, benchmark, learners, methods, resources, utterances };
 }
 
+/** After this and `describeCell`, the cell runs offline. */
+export async function downloadCell({ resources, utterances }: Cell): Promise<void> {
+  for (const resource of resources) await resource.download?.(utterances);
+}
+
 type DataDescription = Pick<
   CellDescription,
   'dataset' | 'task' | 'protocol' | 'classes' | 'metric' | 'pooled' | 'folds' | 'examples' | 'marks'
@@ -116,7 +121,7 @@ function hashSlots({ benchmark, recipe, utterances }: Cell, context: number): st
   return sha256(JSON.stringify([slots, recipe.input === 'audio' ? [] : utterances.map(({ text }) => text)]));
 }
 
-/** Everything that decides the cell's number. Downloads the weights that it needs, to learn their identity. */
+/** Everything that decides the cell's number. Downloads what it needs to learn the weights' identity. */
 export async function describeCell(cell: Cell): Promise<CellDescription> {
   const { recipe, benchmark, methods } = cell;
   const models = await Promise.all(methods.map(({ model }) => findModel(model)));

@@ -2,6 +2,7 @@ import { InputError, Unavailable } from '../base/errors.ts';
 import { groupBy } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import { describeDataset } from '../corpora/catalogue.ts';
+import { downloadCell } from './cell.ts';
 import { type Column, type ExperimentRequest, eachCell, planCell, resolveColumns } from './plan.ts';
 
 /** The suite's benchmarks. A dataset without a task stands for all of its tasks that the suite has recipes for. */
@@ -21,7 +22,7 @@ export async function downloadWeights(
   columns: readonly Column[],
   audio: boolean,
 ): Promise<{ ready: number; problems: Unavailable[] }> {
-  const { values, gaps } = await eachCell(columns, planCell);
+  const { values, gaps } = await eachCell(columns, async (cell) => downloadCell(await planCell(cell)));
   const problems: Unavailable[] = [];
   for (const [reason, own] of groupBy(gaps, (gap) => gap.reason)) {
     const line = `${own.length} of ${values.length + gaps.length} cells cannot run: ${reason}`;

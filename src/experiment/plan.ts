@@ -115,7 +115,7 @@ export async function planCell(cell: Cell): Promise<PlannedCell> {
   };
 }
 
-/** Downloads all that a request needs, apart from recordings, and describes its cells. Computes nothing. */
+/** Describes a request's cells. Computes nothing, and fetches neither recordings nor encoders' weights. */
 export async function planExperiment(request: ExperimentRequest): Promise<Plan> {
   const { suite, columns } = await resolveColumns(request);
   const { values: cells, gaps } = await eachCell(columns, planCell);

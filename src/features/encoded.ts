@@ -43,13 +43,17 @@ function choose(name: string, layer: number, modality: Checkpoint['modality']): 
   };
 }
 
-function describe(chosen: () => Promise<Chosen>, more = {}): Pick<Extractor, 'label' | 'version' | 'downloads'> {
+function describe(
+  chosen: () => Promise<Chosen>,
+  more = {},
+): Pick<Extractor, 'label' | 'version' | 'downloads' | 'download'> {
   return {
     label: () => chosen().then(({ checkpoint, layer }) => `${checkpoint.name} layer ${layer}`),
     async version(): Promise<Json> {
       const { checkpoint, layer } = await chosen();
       return { checkpoint: await checkpoint.identify(), layer, ...more };
     },
+    download: async () => (await import('../encoders/download.ts')).downloadCheckpoint((await chosen()).checkpoint),
     async downloads(): Promise<Pending[]> {
       const downloads = await (await chosen()).checkpoint.pending();
       return downloads.map((download) => ({ action: 'download', ...download }));

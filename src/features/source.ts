@@ -20,6 +20,8 @@ export interface Resource {
    * and recordings. It enters the run's hash, so it holds no path. May download, never computes features.
    */
   identify(utterances: readonly Utterance[]): Promise<Json>;
+  /** Fetches what `identify` does not, so that `prepare` and training need no network. */
+  download?(utterances: readonly Utterance[]): Promise<void>;
   /** Computes what is missing. */
   prepare(utterances: readonly Utterance[], compute: Compute): Promise<void>;
 }

@@ -8,6 +8,7 @@ import type { Utterance } from '../../corpora/types.ts';
 import type { Resource } from '../../features/source.ts';
 import { resolveDevice } from '../../runtime/device.ts';
 import { assignJobs, type BenchRequest, type BenchResult, collect, DEFAULT_RESULTS, planOrFail } from '../bench.ts';
+import { downloadCell } from '../cell.ts';
 import { executeJobs, reportFailures } from '../execute.ts';
 import { foldersOf, isFinished, type Job, shardOf } from '../jobs.ts';
 import { capacity } from '../machine/capacity.ts';
@@ -85,17 +86,16 @@ async function stagesOf(plan: Plan, request: SlurmRequest, argv: readonly string
   const due = all.filter(isDue);
   if (due.length === 0) return [];
 
+  const cells = plan.cells.filter((cell) => assigned.get(cell)?.some(isDue));
+  for (const cell of cells) await downloadCell(cell);
   const toExtract = [];
-  for (const extraction of await extractionsOf(
-    plan.cells.filter((cell) => assigned.get(cell)?.some(isDue)),
-    count,
-  )) {
+  for (const extraction of await extractionsOf(cells, count)) {
     if ((await extraction.resource.pending(extraction.utterances)).length > 0) toExtract.push(extraction.shard);
   }
   const grid = hashJson([count, all.flatMap(foldersOf).map((folder) => resolve(folder))]).slice(0, 8);
   const stage = (name: string, missing?: number[]): Pick<Stage, 'name' | 'command' | 'shards'> => ({
     name: `mamkit-${grid}-${name}`,
-    // Compute nodes often have no network, and planning has downloaded everything.
+    // Compute nodes often have no network, so everything was downloaded above.
     command: [process.execPath, ...argv, '--offline', '--jobs', '1', '--stage', name],
     shards: missing && { count, missing: unique(missing).sort((a, b) => a - b) },
   });

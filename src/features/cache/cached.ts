@@ -90,6 +90,10 @@ export function cached(extractor: Extractor): DefinedSource {
     size,
     pending: (utterances) => pending(extractor, utterances),
     identify: async (utterances) => ({ content: await content.identify(utterances), features: await version() }),
+    async download(utterances): Promise<void> {
+      const fetcher = extractor.origin ?? extractor;
+      if (fetcher.download && (await pending(extractor, utterances)).length) await fetcher.download(utterances);
+    },
     prepare: async (utterances, compute) => (await open(extractor, utterances, compute)).close(),
     open: (utterances, compute) => open(extractor, utterances, compute),
   };

@@ -56,6 +56,8 @@ export interface Extraction {
 export interface Extractor extends Definition {
   /** The features that these are made from, if any. */
   readonly origin?: FeatureSource;
+  /** Fetches all that `start` reads. */
+  download?(utterances: readonly Utterance[]): Promise<void>;
   /** The units of work that processes share. */
   batches(utterances: readonly Utterance[]): Utterance[][];
   start(utterances: readonly Utterance[], compute: Compute): Promise<Extraction>;

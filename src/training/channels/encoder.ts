@@ -48,14 +48,13 @@ function weightsResource(use: EncoderUse): Resource {
     layerRange(use, checkpoint);
     return checkpoint;
   };
+  const download = async (): Promise<void> =>
+    (await import('../../encoders/download.ts')).downloadCheckpoint(await open());
   return {
     pending: async () => (await (await open()).pending()).map((file) => ({ action: 'download', ...file })),
     identify: async () => (await open()).identify(),
-    async prepare(): Promise<void> {
-      const checkpoint = await open();
-      await checkpoint.weightsFile();
-      if (use.modality === 'text') await loadTokenizer(checkpoint);
-    },
+    download,
+    prepare: download,
   };
 }
 
