@@ -64,7 +64,7 @@ async function execute(
       seconds: { fit, predict: (performance.now() - start) / 1000 },
       predictor: job.keepWeights && !ablation ? predictor : undefined,
     };
-    await writeRun(results, run, { force: job.force || (job.keepWeights && !ablation && !isFinished(job)) });
+    await writeRun(results, run, { force: job.force });
   }
 }
 

@@ -103,7 +103,7 @@ function checkPredictions({ description, fold, predictions }: FinishedRun): void
   }
 }
 
-/** Moves `staged` into place. Whoever finishes first wins, unless `replace` is set. */
+/** Moves `staged` into place. Whoever finishes first wins, unless `replace` is set or only `staged` has weights. */
 async function publish(staged: string, folder: string, replace: boolean): Promise<void> {
   for (;;) {
     try {
@@ -112,7 +112,9 @@ async function publish(staged: string, folder: string, replace: boolean): Promis
       const isTaken = ['ENOTEMPTY', 'EEXIST'].includes(errorCode(error) ?? '') || existsSync(folder);
       if (!isTaken) throw error;
     }
-    if (!replace && isComplete(folder)) return;
+    // Decided only now: replacing a run hides it for a moment from a process that is reading its table.
+    const addsWeights = existsSync(predictorFolder(staged)) && !existsSync(predictorFolder(folder));
+    if (!replace && !addsWeights && isComplete(folder)) return;
     const old = unfinishedPath(folder, `${randomUUID()}.staged`);
     await rename(folder, old).catch((error) => {
       if (errorCode(error) !== 'ENOENT') throw error;
@@ -136,7 +138,7 @@ async function sweep(folder: string): Promise<void> {
 /**
  * Writes a run and returns its folder. The folder is filled elsewhere and renamed into place, so its files always
  * come from one process, whether others write the same run or this one is killed. A finished run is kept unless
- * `force` is set.
+ * `force` is set, or it lacks the weights that this one has.
  */
 export async function writeRun(resultsDir: string, run: FinishedRun, { force = false } = {}): Promise<string> {
   checkPredictions(run);

@@ -58,6 +58,14 @@ test('a finished run is replaced only by force, and never by a write that fails'
   expect(isComplete(folder)).toBe(true);
 });
 
+test('a run without weights gives way to the first one that has them', async () => {
+  const results = scratch();
+  const folder = await writeRun(results, finishedRun());
+  for (const name of ['first', 'second']) await writeRun(results, { ...finishedRun(), predictor: saving(name) });
+  await writeRun(results, finishedRun());
+  expect(weights(folder)).toBe('first');
+});
+
 test('scores that are not numbers fail the run', async () => {
   const run = finishedRun();
   run.predictions.test[3].scores = [Number.NaN, Number.NaN];
