@@ -1,26 +1,34 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { hostTensor } from '../../src/base/host-tensor.ts';
 import { openAnalyser } from '../../src/features/spectral/set.ts';
 import { spectrogram } from '../../src/features/spectral/stft.ts';
+import { toOnnx } from '../../src/graph/onnx.ts';
+import { input } from '../../src/graph/tensor.ts';
+import { openSession } from '../../src/runtime/session.ts';
 import { expectLibrosa, librosa, SAME_SAMPLES } from './librosa.ts';
-import { noise, spectralSet } from './support.ts';
+import { CPU, noise, spectralSet } from './support.ts';
 
-test.each(librosa.synthetic)('the spectral set of tones in noise is librosa’s at $rate Hz', async (expected) => {
+test.each(librosa.synthetic)('the spectral set of $name is librosa’s at $rate Hz', async (expected) => {
+  const { glide, hertz, hiss } = expected;
   let state = 1;
   const samples = Float32Array.from({ length: Math.floor(expected.rate / 2) }, (_, i) => {
     const time = i / expected.rate;
     state = (state * 48271) % 2147483647;
-    const tones = Math.sin(2 * Math.PI * (300 + 900 * time) * time) + Math.sin(2 * Math.PI * 1234 * time);
-    return 0.3 * tones + 0.02 * (state / 2147483647 - 0.5);
+    const gliding = glide * Math.sin(2 * Math.PI * (300 + 900 * time) * time);
+    return gliding + 0.3 * Math.sin(2 * Math.PI * hertz * time) + hiss * (state / 2147483647 - 0.5);
   });
   expectLibrosa(await spectralSet(samples, expected.rate), expected, SAME_SAMPLES);
 });
 
-test('every bin of every frame is the DFT of the windowed, zero-padded samples', () => {
-  const long = noise(0.3);
-  fc.assert(
-    fc.property(fc.nat(long.length), fc.nat(), fc.nat(1024), (length, choice, bin) => {
-      const { frames, power } = spectrogram(long.subarray(0, length));
+test('every bin of every frame is the DFT of the windowed, zero-padded samples', async () => {
+  const long = noise(7);
+  const model = toOnnx({ power: spectrogram(input('samples', { dtype: 'float32', shape: [null] })) });
+  const session = await openSession(model, CPU);
+  await fc.assert(
+    fc.asyncProperty(fc.nat(long.length), fc.nat(), fc.nat(1024), async (length, choice, bin) => {
+      const outputs = await session.run({ samples: hostTensor('float32', long.subarray(0, length)) });
+      const [power, [frames]] = [outputs.power.data, outputs.power.shape];
       const frame = choice % frames;
       let [re, im] = [0, 0];
       for (let i = 0; i < 2048; i++) {
@@ -33,6 +41,7 @@ test('every bin of every frame is the DFT of the windowed, zero-padded samples',
       expect(power[frame * 1025 + bin]).toBeAllClose(re ** 2 + im ** 2, 1e-9, 1e-6);
     }),
   );
+  await session.close();
 });
 
 test('a clip does not depend on those analysed before or after it', async () => {

@@ -1,4 +1,4 @@
-"""Writes librosa's spectral set for real debate speech and for a synthetic signal.
+"""Writes librosa's spectral set for real debate speech and for synthetic signals.
 
 Usage: spectral.py SHARED_FOLDER
 """
@@ -22,6 +22,14 @@ DEBATE_CLIPS = [
     ("mirror/**/*biden_town_hall_part7.mp3", 12.0, 16.5, 16000),
     ("mirror/**/*trump_town_hall_1.mp3", 61.24, 68.0, 22050),
 ]
+SYNTHETIC = [
+    ("tones in noise", 16000, 0.3, 1234, 0.02),
+    ("tones in noise", 22050, 0.3, 1234, 0.02),
+    # Its valleys and its bandwidth are lost if the FFT or the moments are computed in float32.
+    ("a pure tone", 48000, 0.0, 9876, 0.0),
+    # No peak lies where tuning is estimated.
+    ("a hum", 14000, 0.0, 60, 0.001),
+]
 FRAMES_KEPT = 12
 
 
@@ -41,15 +49,15 @@ def spectral_set(samples: Samples, rate: int) -> Samples:
     return np.vstack(columns).T.astype(np.float32)
 
 
-def synthetic(rate: int) -> Samples:
+def synthetic(rate: int, glide: float, hertz: int, hiss: float) -> Samples:
     """A gliding tone and a steady one, over noise from a linear congruential generator."""
     time = np.arange(rate // 2) / rate
     noise, state = [], 1
     for _ in time:
         state = state * 48271 % 2147483647
         noise.append(state / 2147483647 - 0.5)
-    tones = 0.3 * np.sin(2 * np.pi * (300 + 900 * time) * time) + 0.3 * np.sin(2 * np.pi * 1234 * time)
-    return np.asarray(tones + 0.02 * np.array(noise), np.float32)
+    tones = glide * np.sin(2 * np.pi * (300 + 900 * time) * time) + 0.3 * np.sin(2 * np.pi * hertz * time)
+    return np.asarray(tones + hiss * np.array(noise), np.float32)
 
 
 def sample(samples: Samples, rate: int) -> dict[str, object]:
@@ -66,7 +74,11 @@ def main() -> None:
         clip = librosa.load(recording, sr=rate)[0][round(start * rate) : round(end * rate)]
         where = {"recording": recording.relative_to(sys.argv[1]).as_posix(), "start": start, "end": end}
         debate.append(where | sample(clip, rate))
-    cases = {"synthetic": [sample(synthetic(rate), rate) for rate in (16000, 22050)], "debate": debate}
+    signals = [
+        {"name": name, "glide": glide, "hertz": hertz, "hiss": hiss} | sample(synthetic(rate, glide, hertz, hiss), rate)
+        for name, rate, glide, hertz, hiss in SYNTHETIC
+    ]
+    cases = {"synthetic": signals, "debate": debate}
     EXPECTED.write_text(json.dumps({"librosa": version("librosa")} | cases) + "\n")
 
 

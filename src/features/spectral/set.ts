@@ -2,15 +2,14 @@ import { type HostTensor, hostTensor } from '../../base/host-tensor.ts';
 import { concat } from '../../graph/ops.ts';
 import { input } from '../../graph/tensor.ts';
 import { openSession } from '../../runtime/session.ts';
-import { CLASSES, chroma, estimateTuning } from './chroma.ts';
+import { chroma } from './chroma.ts';
+import { BANDS, contrast } from './contrast.ts';
 import { MFCC_WIDTH, mfcc } from './mfcc.ts';
-import { SHAPE_WIDTH, scanFrames, shape } from './shape.ts';
-import { BINS, spectrogram } from './stft.ts';
+import { SHAPE_WIDTH, shape } from './shape.ts';
+import { spectrogram } from './stft.ts';
+import { SEMITONES } from './tuning.ts';
 
-export const SPECTRAL_WIDTH = SHAPE_WIDTH + CLASSES + MFCC_WIDTH;
-
-/** Room for this many is kept, since fresh memory would cost a tenth of the whole analysis. */
-const USUAL_FRAMES = 4096;
+export const SPECTRAL_WIDTH = SHAPE_WIDTH + BANDS + SEMITONES + MFCC_WIDTH;
 
 export interface Analyser {
   /** [frames, 45]: centroid, bandwidth, roll-off, 7 contrasts, 12 chroma and MFCC 2 to 24, as librosa defines them. */
@@ -21,28 +20,14 @@ export interface Analyser {
 /** Computes the spectral set on this thread. */
 export async function openAnalyser(rate: number): Promise<Analyser> {
   const { toOnnx } = await import('../../graph/onnx.ts');
-  const power = input('power', { dtype: 'float32', shape: [null, BINS] });
-  const tuning = input('tuning', { dtype: 'float32', shape: [] });
-  const set = concat([shape(), chroma(power, tuning, rate), mfcc(power, rate)], 1);
-  const session = await openSession(toOnnx({ set }), { device: 'cpu', threads: 1 });
-  const reused = new Float32Array(USUAL_FRAMES * BINS);
-  const analyse: Analyser['compute'] = async (samples) => {
-    const clip = spectrogram(samples, reused);
-    const outputs = await session.run({
-      ...scanFrames(clip, rate),
-      power: hostTensor('float32', clip.power, [clip.frames, BINS]),
-      tuning: hostTensor('float32', [estimateTuning(clip, rate)], []),
-    });
-    return outputs.set as HostTensor<'float32'>;
-  };
-  // Clips share one buffer, so each waits for the one before it.
-  let last: Promise<unknown> = Promise.resolve();
+  const power = spectrogram(input('samples', { dtype: 'float32', shape: [null] }));
+  const columns = [shape, contrast, chroma, mfcc].map((family) => family(power, rate));
+  const session = await openSession(toOnnx({ set: concat(columns, 1) }), { device: 'cpu', threads: 1 });
   return {
-    compute(samples): ReturnType<Analyser['compute']> {
-      const next = last.then(() => analyse(samples));
-      last = next.catch(() => {});
-      return next;
+    async compute(samples): ReturnType<Analyser['compute']> {
+      const { set } = await session.run({ samples: hostTensor('float32', samples) });
+      return set as HostTensor<'float32'>;
     },
-    close: () => last.then(session.close),
+    close: session.close,
   };
 }

@@ -5,11 +5,11 @@ import { cached } from '../cache/cached.ts';
 import type { DefinedSource, Extraction, Outcome } from '../cache/extractor.ts';
 import { batchesByRecording, clips, estimateSeconds } from '../clips.ts';
 import { AUDIO } from '../content.ts';
+import { HOP } from './fft.ts';
 import { openAnalyser, SPECTRAL_WIDTH } from './set.ts';
-import { HOP } from './stft.ts';
 import { SpectralThreads } from './threads.ts';
 
-const SPECTRAL_VERSION = 2;
+const SPECTRAL_VERSION = 3;
 /** Below this many clips, starting threads costs more than it saves. */
 const CLIPS_PER_THREAD = 100;
 /** Each lane holds a shard in memory, and one thread reads them all. */
