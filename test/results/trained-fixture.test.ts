@@ -2,11 +2,13 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { loadBenchmark } from '../../src/corpora/load.ts';
+import { evaluate } from '../../src/experiment/apply/evaluate.ts';
 import { predict } from '../../src/experiment/apply/predict.ts';
 import { train } from '../../src/experiment/bench.ts';
 import { readPredictions } from '../../src/results/predictions.ts';
 import { readRun } from '../../src/results/read.ts';
 import { tinyCheckpoint } from '../encoders/oracle.ts';
+import { noise, recording } from '../features/support.ts';
 import { repository, scratch } from '../support/folders.ts';
 
 // Trained by `mamkit train` 0.1.0 on the demo corpus. Never regenerate it: every later release must load these weights.
@@ -23,6 +25,13 @@ test.each(readdirSync(FIXTURE))('%s still gives its stored predictions', async (
     stored.map(({ scores }) => scores[1]),
     1e-5,
   );
+});
+
+test('an MFCC model of 0.1.0 gives the probabilities that it gave in that release', async () => {
+  const run = join(repository, 'test/fixtures/trained-mfcc-format-1/demo_asd_bilstm-audio-mfcc_seed-42_0_740b7d70cfe0');
+  const [answer] = await predict(run, { audio: await recording(noise(1)), device: 'cpu' });
+  expect(answer.score_argumentative).toBeCloseTo(0.4160609, 5);
+  expect(await evaluate([run], { device: 'cpu' })).toHaveLength(1);
 });
 
 test('a run is refused once its checkpoint folder has changed', async () => {

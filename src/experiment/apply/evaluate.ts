@@ -1,6 +1,5 @@
 import { dirname, resolve } from 'node:path';
 import { Failure, InputError, unknownChoice } from '../../base/errors.ts';
-import { hashJson } from '../../base/hash.ts';
 import { unique } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import type { BenchmarkRequest, Fold } from '../../corpora/types.ts';
@@ -13,7 +12,7 @@ import { type Device, resolveDevice } from '../../runtime/device.ts';
 import type { Predictor } from '../../training/learner.ts';
 import { type Ablation, checkAblation, predictAblated } from '../ablate.ts';
 import { benchmarkLoader, describeCell, type Loader, openCell } from '../cell.ts';
-import { openTrained, recipeOfRun } from './trained.ts';
+import { hashOfInputs, openTrained, recipeOfRun } from './trained.ts';
 import { type Trial, transferOf } from './transfer.ts';
 
 /** Other processors round differently. */
@@ -50,7 +49,7 @@ async function ownFold(run: Run, load: Loader): Promise<Fold> {
   const { cell } = description;
   const opened = await openCell(request, recipeOfRun(run), load);
   const { examples, classes, inputs } = await describeCell(opened);
-  if (hashJson([examples, classes, inputs]) !== hashJson([cell.examples, cell.classes, cell.inputs])) {
+  if (hashOfInputs([examples, classes, inputs]) !== hashOfInputs([cell.examples, cell.classes, cell.inputs])) {
     const remedy = `train it again, or add --dataset ${request.dataset} to score it on the data as they are now`;
     throw new InputError(`the data or features have changed since ${folder} was trained; ${remedy}`);
   }

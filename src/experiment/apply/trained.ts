@@ -28,11 +28,16 @@ async function changedModel(run: Run): Promise<string | undefined> {
   return models.find(({ name, version }) => sourceHashIn(versions[name]) !== sourceHashIn(version))?.name;
 }
 
+/** Leaves out the keys in `ignored`, and the version of the spectral set, which changes only the rounding. */
+export function hashOfInputs(inputs: Json, ignored: readonly string[] = []): string {
+  const keys = ['spectral', ...ignored];
+  return hashJson(JSON.parse(JSON.stringify(inputs, (key, value) => (keys.includes(key) ? undefined : value))));
+}
+
 /** Weights fit only the features that they were trained on. Word vectors are among the weights, and need no check. */
 async function changedResource({ description }: Run, { resources }: Learner): Promise<string | undefined> {
   // Under `content`, an identity describes the utterances, which may now be others.
-  const hash = (identity: Json): string =>
-    hashJson(JSON.parse(JSON.stringify(identity, (key, value) => (key === 'content' ? undefined : value))));
+  const hash = (identity: Json): string => hashOfInputs(identity, ['content']);
   const known = ((description.cell.inputs as { resources?: Json[] }).resources ?? []).map(hash);
   for (const resource of resources.filter((each) => !('lookup' in each))) {
     if (!known.includes(hash(await resource.identify([])))) return 'an encoder, a feature file or the feature code';

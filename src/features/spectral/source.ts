@@ -9,6 +9,7 @@ import { HOP } from './fft.ts';
 import { openAnalyser, SPECTRAL_WIDTH } from './set.ts';
 import { SpectralThreads } from './threads.ts';
 
+/** Raised when the rounding changes. Models trained on any version read the others, so the definitions must not. */
 const SPECTRAL_VERSION = 3;
 /** Below this many clips, starting threads costs more than it saves. */
 const CLIPS_PER_THREAD = 100;
