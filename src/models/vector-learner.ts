@@ -122,9 +122,9 @@ export function vectorLearner(
       const fitted = await classifier.fit(await encode(state, train, compute), labels, weights, seen.length);
       return { predictor: predictor(state, fitted, compute), history: [] };
     },
-    load: async (folder, device) => {
+    load: async (folder, device, threads = 1) => {
       const { tensors, metadata } = readSafetensors(join(folder, FILE));
-      return predictor(JSON.parse(metadata.state), tensors, { device, threads: 1 });
+      return predictor(JSON.parse(metadata.state), tensors, { device, threads });
     },
   };
 }

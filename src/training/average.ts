@@ -46,7 +46,7 @@ export function averageOf(members: readonly Learner[]): Learner {
       for (const path of checkpoints) if (path) await rm(path, { force: true });
       return { predictor: averagePredictor(fitted.map(({ predictor }) => predictor)), history: fitted[0].history };
     },
-    load: async (folder, device) =>
-      averagePredictor(await Promise.all(members.map((member, i) => member.load(memberFolder(folder, i), device)))),
+    load: async (folder, ...compute) =>
+      averagePredictor(await Promise.all(members.map((member, i) => member.load(memberFolder(folder, i), ...compute)))),
   };
 }

@@ -66,6 +66,6 @@ export function withContext(learner: Learner, reach: Reach): Learner {
       const { predictor, history } = await learner.fit(wide, options);
       return { predictor: wrap(predictor), history };
     },
-    load: async (folder, device) => wrap(await learner.load(folder, device)),
+    load: async (folder, ...compute) => wrap(await learner.load(folder, ...compute)),
   };
 }

@@ -41,7 +41,8 @@ export interface Learner {
   /** Throws `InputError` if the settings do not fit the resources. Called before any features are computed. */
   check?(): Promise<void>;
   fit(problem: Problem, options: FitOptions): Promise<{ predictor: Predictor; history: Epoch[] }>;
-  load(folder: string, device: Device): Promise<Predictor>;
+  /** Without `threads` it computes as it did in training, so that it gives the stored predictions to the last digit. */
+  load(folder: string, device: Device, threads?: number): Promise<Predictor>;
 }
 
 /** A model's settings as zod fields, each with a default and a description. Keys are snake_case. */

@@ -51,8 +51,8 @@ function learnerOf(architecture: Architecture): Learner {
     needs: { threads: settings.threads, bytes: cost('bytes'), work: cost('work') },
     check: () => checkWidths(architecture),
     fit: async (problem, options) => (await import('./fit.ts')).fitNetwork(architecture, problem, options),
-    load: async (folder, device) =>
-      (await import('./predictor.ts')).loadPredictor(architecture, folder, { device, threads: settings.threads }),
+    load: async (folder, device, threads = settings.threads) =>
+      (await import('./predictor.ts')).loadPredictor(architecture, folder, { device, threads }),
   };
 }
 

@@ -41,9 +41,9 @@ export function withThreshold(learner: Learner): Learner {
       const labels = validation.map(({ label }) => label);
       return { predictor: decidingAt(tuneThreshold(metric, classes, labels, scores), predictor), history };
     },
-    async load(folder, device): Promise<Predictor> {
+    async load(folder, ...compute): Promise<Predictor> {
       const { threshold } = JSON.parse(await readFile(join(folder, FILE), 'utf8'));
-      return decidingAt(threshold, await learner.load(folder, device));
+      return decidingAt(threshold, await learner.load(folder, ...compute));
     },
   };
 }

@@ -12,6 +12,7 @@ import { type Device, resolveDevice } from '../../runtime/device.ts';
 import type { Predictor } from '../../training/learner.ts';
 import { type Ablation, checkAblation, predictAblated } from '../ablate.ts';
 import { benchmarkLoader, describeCell, type Loader, openCell } from '../cell.ts';
+import { capacity } from '../machine/capacity.ts';
 import { hashOfInputs, openTrained, recipeOfRun } from './trained.ts';
 import { type Trial, transferOf } from './transfer.ts';
 
@@ -109,7 +110,7 @@ export async function evaluate(folders: readonly string[], request: EvaluateRequ
     const { description } = source;
     const trials = transfer?.trials ?? [{ description, request: source.request, fold: await ownFold(source, load) }];
     device ??= await resolveDevice(request.device);
-    const trained = await loadPredictor(device);
+    const trained = await loadPredictor(device, transfer ? capacity().cores : undefined);
     if (!transfer) await checkReproduced(source, trained, trials[0].fold);
     const predictor = transfer?.adapt(trained) ?? trained;
     const options = { results: request.results ?? dirname(resolve(source.folder)), device, force: request.force };

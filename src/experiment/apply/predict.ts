@@ -3,6 +3,7 @@ import { note } from '../../base/log.ts';
 import { rounded, scoreColumn } from '../../results/predictions.ts';
 import { readRun } from '../../results/read.ts';
 import { type Device, resolveDevice } from '../../runtime/device.ts';
+import { capacity } from '../machine/capacity.ts';
 import { checkInputs, type Inputs, readItems } from './predict-inputs.ts';
 import { checkOwnFeatures, checkReadable, needsRecordings, openTrained } from './trained.ts';
 
@@ -38,7 +39,7 @@ export async function predict(folder: string, request: PredictRequest): Promise<
   if (heard.length < items.length)
     note(`sentences without a prediction, since they are not in the recording: ${items.length - heard.length}`);
   checkReadable(run, heard, source);
-  const predictor = await loadPredictor(await device());
+  const predictor = await loadPredictor(await device(), capacity().cores);
   const answers = new Map((await predictor.predict(heard)).map((answer, i) => [heard[i], answer]));
 
   return items.map((item) => {

@@ -58,7 +58,7 @@ export function checkOwnFeatures({ description: { cell }, request }: Run, datase
 }
 
 /** Checks that a run's folder holds a model that can still be used, and gives the function that loads it. */
-export async function openTrained(run: Run): Promise<(device: Device) => Promise<Predictor>> {
+export async function openTrained(run: Run): Promise<(device: Device, threads?: number) => Promise<Predictor>> {
   const { cell } = run.description;
   const folder = predictorFolder(run.folder);
   if (cell.model === EXTERNAL || cell.ablation || run.provenance.seconds.fit === undefined) {
@@ -75,7 +75,7 @@ export async function openTrained(run: Run): Promise<(device: Device) => Promise
   const changed = (await changedModel(run)) ?? (await changedResource(run, learner));
   if (changed)
     throw new InputError(`${changed} has changed since ${run.folder} was trained; restore it, or train again`);
-  return (device) => learner.load(folder, device);
+  return (device, threads) => learner.load(folder, device, threads);
 }
 
 export function needsRecordings({ description: { cell } }: Run): boolean {
