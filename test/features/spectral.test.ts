@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { hostTensor } from '../../src/base/host-tensor.ts';
@@ -6,6 +7,7 @@ import { spectrogram } from '../../src/features/spectral/stft.ts';
 import { toOnnx } from '../../src/graph/onnx.ts';
 import { input } from '../../src/graph/tensor.ts';
 import { openSession } from '../../src/runtime/session.ts';
+import { repository } from '../support/folders.ts';
 import { expectLibrosa, librosa, SAME_SAMPLES } from './librosa.ts';
 import { CPU, noise, spectralSet } from './support.ts';
 
@@ -50,6 +52,16 @@ test('a clip does not depend on those analysed before or after it', async () => 
   const [, between] = await Promise.all([noise(1), quiet, noise(1, 2)].map(analyser.compute));
   await analyser.close();
   expect(between).toEqual(await spectralSet(quiet));
+});
+
+test('a program that exits while the threads are busy keeps its exit code', () => {
+  const program = `import('./dist/features/spectral/threads.js').then(async ({ SpectralThreads }) => {
+    const threads = new SpectralThreads(2, 16000);
+    await Array.from({ length: 20 }, () => threads.compute(new Float32Array(1e6)))[2];
+    process.exit(7);
+  })`;
+  const { status, stderr } = spawnSync(process.execPath, ['-e', program], { cwd: repository, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([7, '']);
 });
 
 test.each([0, 1, 640, 16000])('%i samples of silence give zeros', async (length) => {

@@ -2,10 +2,12 @@ import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../base/package.ts';
 import { prepareEnvironment } from '../../runtime/session.ts';
 import type { Sequence } from '../cache/extractor.ts';
+import { createLatch, type Latch, takeLatch } from './latch.ts';
 import type { Analyser } from './set.ts';
 
 interface Thread {
   readonly worker: Worker;
+  readonly latch: Latch;
   /** A worker answers in order. */
   readonly waiting: { resolve(sequence: Sequence): void; reject(error: unknown): void }[];
 }
@@ -18,12 +20,22 @@ export class SpectralThreads implements Analyser {
   constructor(
     readonly count: number,
     readonly rate: number,
-  ) {}
+  ) {
+    // The program that uses us may exit at any moment.
+    process.once('exit', this.#halt);
+  }
+
+  readonly #halt = (): void => {
+    for (const { latch } of this.#threads) takeLatch(latch);
+  };
 
   #start(): Thread {
     prepareEnvironment();
-    const worker = new Worker(packagePath('dist/features/spectral/worker.js'), { workerData: { rate: this.rate } });
-    const thread: Thread = { worker, waiting: [] };
+    const latch = createLatch();
+    const worker = new Worker(packagePath('dist/features/spectral/worker.js'), {
+      workerData: { rate: this.rate, latch },
+    });
+    const thread: Thread = { worker, latch, waiting: [] };
     worker.on('message', (sequence) => thread.waiting.shift()?.resolve(sequence));
     worker.on('error', (error) => {
       this.#threads.splice(this.#threads.indexOf(thread), 1);
@@ -44,8 +56,8 @@ export class SpectralThreads implements Analyser {
   }
 
   async close(): Promise<void> {
-    // Ending a thread inside ONNX Runtime would abort the process.
     await this.#idle;
+    process.off('exit', this.#halt);
     await Promise.all(this.#threads.map(({ worker }) => worker.terminate()));
   }
 }
