@@ -62,10 +62,23 @@ function predictRow(model: string, options: string): Row {
   };
 }
 
+function alignRow(factor: number): Row {
+  return {
+    async prepare({ tiles }) {
+      const repeats = ['-stream_loop', `${factor * tiles - 1}`];
+      execFileSync('ffmpeg', ['-y', '-v', 'error', ...repeats, '-i', speech, '-c', 'copy', recording]);
+      writeFileSync('tiled.txt', `${readFileSync(transcript, 'utf8').trim()}\n`.repeat(factor * tiles));
+      return {};
+    },
+    command: `align --audio ${recording} --transcript tiled.txt`,
+  };
+}
+
 let hub: Awaited<ReturnType<typeof serveHub>> | undefined;
 
 const ROWS: Record<string, Row> = {
-  download: {
+  'download-corpus': { command: 'download --dataset mm-used', library: `obtainDataset('mm-used')` },
+  'download-weights': {
     async prepare({ megabytes }) {
       hub?.close();
       hub = await serveHub(megabytes);
@@ -102,15 +115,8 @@ const ROWS: Record<string, Row> = {
     command: 'report grid',
     library: `render(summarise(await readResults(['grid'])), 'table')`,
   },
-  align: {
-    async prepare({ tiles }) {
-      execFileSync('ffmpeg', ['-v', 'error', '-stream_loop', `${tiles - 1}`, '-i', speech, '-c', 'copy', recording]);
-      writeFileSync('tiled.txt', `${readFileSync(transcript, 'utf8').trim()}\n`.repeat(tiles));
-      return {};
-    },
-    command: `align --audio ${recording} --transcript tiled.txt`,
-    library: `align({ audio: '${recording}', transcript: 'tiled.txt' })`,
-  },
+  align: { ...alignRow(1), library: `align({ audio: '${recording}', transcript: 'tiled.txt' })` },
+  'align-long': alignRow(10),
 };
 
 function show({ seconds, bytes }: Cost): string {
