@@ -1,6 +1,6 @@
 // Runs one job with mamkit, and prints its measurement as JSON: node ours.js FOLDER < JOB
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { range } from '#mamkit/base/lists.js';
@@ -118,7 +118,7 @@ const WORK: Record<Job['work'], () => Promise<Measurement>> = {
     return { seconds: (await secondsOf(() => encoder.encode(texts))) / count };
   },
   'cache-bert': async () => {
-    process.env.MAMKIT_HOME = join(folder, 'cold-cache');
+    process.env.MAMKIT_HOME = mkdtempSync(join(folder, 'cold-cache-'));
     const utterances = examples(corpus.train.slice(0, count)).flatMap((example) => example.utterances);
     const source = textSource({ text_features: 'bert', text_layer: -1 });
     await source.identify(utterances);
