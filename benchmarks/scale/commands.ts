@@ -1,10 +1,12 @@
 // Times each command, and the same work through the library, on a small input and on ten times the usual one.
 //   npx tsc -p benchmarks/scale && node dist-speed/scale/commands.js RECORDING TRANSCRIPT [ROW...]
-// The recording is a few minutes of speech. Needs a build, bash, and 6 GB in the temporary folder.
+// The recording is a few minutes of speech: over 6 for align-long, as `align` ignores phrases that recur 200 times.
+// Needs a build, bash, and 6 GB in the temporary folder.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
+import { duration } from '../../dist/audio/decode.js';
 import { range } from '../../dist/base/lists.js';
 import { packagePath } from '../../dist/base/package.js';
 import { loadBenchmark } from '../../dist/corpora/load.js';
@@ -14,8 +16,8 @@ import { serveHub } from './hub.ts';
 import { type Cost, EXECUTABLE, measure } from './measure.ts';
 
 const SIZES = {
-  small: { rows: 2700, recipes: 3, tiles: 1, megabytes: 44 },
-  large: { rows: 270_000, recipes: 290, tiles: 25, megabytes: 4400 },
+  small: { rows: 2700, recipes: 3, tiles: 1, minutes: 24, megabytes: 44 },
+  large: { rows: 270_000, recipes: 290, tiles: 25, minutes: 600, megabytes: 4400 },
 };
 /** With five folds, a recipe has about as many runs as a row of the 2024 table. */
 const SEEDS = range(13);
@@ -62,12 +64,13 @@ function predictRow(model: string, options: string): Row {
   };
 }
 
-function alignRow(factor: number): Row {
+function alignRow(count: (size: Size) => Promise<number>): Row {
   return {
-    async prepare({ tiles }) {
-      const repeats = ['-stream_loop', `${factor * tiles - 1}`];
+    async prepare(size) {
+      const tiles = await count(size);
+      const repeats = ['-stream_loop', `${tiles - 1}`];
       execFileSync('ffmpeg', ['-y', '-v', 'error', ...repeats, '-i', speech, '-c', 'copy', recording]);
-      writeFileSync('tiled.txt', `${readFileSync(transcript, 'utf8').trim()}\n`.repeat(factor * tiles));
+      writeFileSync('tiled.txt', `${readFileSync(transcript, 'utf8').trim()}\n`.repeat(tiles));
       return {};
     },
     command: `align --audio ${recording} --transcript tiled.txt`,
@@ -115,8 +118,11 @@ const ROWS: Record<string, Row> = {
     command: 'report grid',
     library: `render(summarise(await readResults(['grid'])), 'table')`,
   },
-  align: { ...alignRow(1), library: `align({ audio: '${recording}', transcript: 'tiled.txt' })` },
-  'align-long': alignRow(10),
+  align: {
+    ...alignRow(async ({ tiles }) => tiles),
+    library: `align({ audio: '${recording}', transcript: 'tiled.txt' })`,
+  },
+  'align-long': alignRow(async ({ minutes }) => Math.ceil((60 * minutes) / (await duration(speech)))),
 };
 
 function show({ seconds, bytes }: Cost): string {
