@@ -26,7 +26,7 @@ const TEXTS_PER_BATCH = 512;
 const CHARACTERS_PER_TOKEN = 4.7;
 const SPECIAL_TOKENS = 2;
 /** Raised when a clip's sums change their order. In float32 that moves the last digit, but 8 bits magnify it. */
-const INT8_SPEECH_ROUNDING = 2;
+const INT8_SPEECH_ROUNDING = 3;
 
 /** How many layers below the chosen one the states lie. */
 type Lower = number | 'all';

@@ -72,6 +72,11 @@ function reduction({ inputs: [x, given] }: Node, reduce: typeof sum, keepsAxes: 
   return keepsAxes ? unsqueeze(reduced, ...axes) : reduced;
 }
 
+/** The ends of a share are computed by another formula, which float64 hides. */
+export function stableLog(x: Tensor): Tensor {
+  return cast(log(cast(x, 'float64')), 'float32');
+}
+
 /** What to compute in place of a node when its work is cut into at most this many shares, or `null` for itself. */
 export function stableForm(node: Node, shares: number): Tensor | null {
   const { operation, inputs, outputs } = node;
@@ -87,8 +92,7 @@ export function stableForm(node: Node, shares: number): Tensor | null {
     case 'ReduceMean':
       return reduction(node, mean, keepdims === 1);
     case 'Log':
-      // The ends of a share are computed by another formula, which float64 hides.
-      return cast(log(cast(inputs[0], 'float64')), 'float32');
+      return stableLog(inputs[0]);
     default:
       return null;
   }

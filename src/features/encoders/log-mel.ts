@@ -3,12 +3,10 @@ import {
   abs,
   add,
   arange,
-  conv,
   dim,
   div,
   gather,
-  log,
-  matmul,
+  gemm,
   max,
   maximum,
   mul,
@@ -18,8 +16,10 @@ import {
   sub,
   unsqueeze,
 } from '../../engine/graph/ops.ts';
+import { stableLog } from '../../engine/graph/stable.ts';
 import { constant, type Tensor } from '../../engine/graph/tensor.ts';
 import { melCorners, melWeight } from '../spectral/mel.ts';
+import { convolve } from './convolution.ts';
 import { SAMPLE_RATE } from './waveform.ts';
 
 /** 25 ms, every 10 ms. */
@@ -44,12 +44,13 @@ function fourierKernel(): Tensor {
   return unsqueeze(constant(hostTable(2 * BINS, MEL_WINDOW, tap)), 1);
 }
 
-/** Whisper's input. [samples] to [1, bands, ⌊samples / MEL_HOP⌋], for at least MEL_WINDOW samples. */
+/** Whisper's input. [samples] to [⌊samples / MEL_HOP⌋, bands], for at least MEL_WINDOW samples. */
 export function logMel(samples: Tensor, bands: number): Tensor {
-  const spectrum = conv(unsqueeze(reflected(samples), 0, 1), fourierKernel(), undefined, { stride: MEL_HOP });
-  const [real, imaginary] = split(square(slice(spectrum, 2, 0, -1)), 2, 1);
+  const spectrum = convolve(unsqueeze(reflected(samples), 1), fourierKernel(), MEL_HOP);
+  const [real, imaginary] = split(square(slice(spectrum, 0, 0, -1)), 2, 1);
   const corners = melCorners(bands, SAMPLE_RATE);
   const filters = hostTable(bands, BINS, (band, bin) => melWeight(corners, band, (bin * SAMPLE_RATE) / MEL_WINDOW));
-  const level = mul(log(maximum(matmul(constant(filters), add(real, imaginary)), 1e-10)), Math.LOG10E);
+  const power = gemm(add(real, imaginary), constant(filters), { transposeB: true });
+  const level = mul(stableLog(maximum(power, 1e-10)), Math.LOG10E);
   return div(add(maximum(level, sub(max(level), DECADES)), 4), 4);
 }

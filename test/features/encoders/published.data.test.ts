@@ -1,4 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
+import { sha256 } from '../../../src/base/hash.ts';
+import { bytesOf } from '../../../src/base/host-tensor.ts';
 import { openCheckpoint } from '../../../src/features/encoders/checkpoint.ts';
 import { openSpeechEncoder, openTextEncoder } from '../../../src/features/encoders/frozen.ts';
 import { filledUp } from '../../../src/features/encoders/waveform.ts';
@@ -79,3 +81,17 @@ test("in int8 too, a text's states do not depend on its batch", async () => {
     expect((await encoder.encode([text])).states[0].data).toBeAllClose(states[i].data, 1e-5);
   await encoder.close();
 });
+
+test.each(['wav2vec2', 'wav2vec2:int8', 'whisper', 'whisper:int8'])(
+  '%s gives the same bits on any number of threads',
+  async (name) => {
+    const chirp = Float32Array.from({ length: 60_000 }, (_, i) => 0.3 * Math.sin((i * i) / 1e5) * Math.sin(i / 900));
+    const clips = [60_000, 3000, 400].map((length) => chirp.subarray(0, length));
+    const bitsOn = async (threads) => {
+      const states = await encodeOnce(openSpeechEncoder, name, { layer: 1, compute: { ...CPU, threads } }, clips);
+      return states.map((one) => sha256(bytesOf(one)));
+    };
+    const alone = await bitsOn(1);
+    for (const threads of [2, 7, 16]) expect(await bitsOn(threads)).toEqual(alone);
+  },
+);

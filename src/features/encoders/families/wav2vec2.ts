@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { hostTensor } from '../../../base/host-tensor.ts';
-import { range } from '../../../base/lists.ts';
 import {
   add,
   cast,
-  conv,
   dim,
   div,
   gemm,
@@ -17,19 +14,19 @@ import {
   sub,
   sum,
   sumOfSquares,
-  swapLastAxes,
   unsqueeze,
 } from '../../../engine/graph/ops.ts';
-import { constant, staticDim, type Tensor } from '../../../engine/graph/tensor.ts';
+import { staticDim, type Tensor } from '../../../engine/graph/tensor.ts';
 import { layerNorm, linear } from '../../../engine/nn/layers.ts';
 import { filled, normal, type Scope } from '../../../engine/nn/scope.ts';
 import type { Layout, Sequence } from '../../../engine/nn/sequence.ts';
 import { frozenClip } from '../clip.ts';
+import { convolve, inBlocks, padded, patches } from '../convolution.ts';
 import type { Family, SpeechBackbone } from '../family.ts';
 import type { CheckpointFiles } from '../files.ts';
 import type { LayerDesign, Positions } from '../transformer.ts';
 import { ACTIVATIONS, activation, count, dropoutRate, encoderLayer, layerConfig } from '../transformer.ts';
-import { openPreprocessor } from '../waveform.ts';
+import { type FrameGeometry, openPreprocessor } from '../waveform.ts';
 
 export const wav2vec2Config = layerConfig.extend({
   conv_dim: z.array(count).default([512, 512, 512, 512, 512, 512, 512]),
@@ -55,38 +52,44 @@ export const wav2vec2Config = layerConfig.extend({
 export type Wav2vec2Config = z.output<typeof wav2vec2Config>;
 
 /**
- * A convolution of the samples, then each channel normalised over the whole clip. A channel is w·p for patches p, so
- * its variance is wᵀ Cov(p) w, and the norm folds into the kernel. That saves three passes over the largest tensor.
+ * A convolution of `part`, with each channel normalised over the whole `clip`. A channel is w·p for patches p, so its
+ * mean is w·E[p] and its variance wᵀ Cov(p) w, and the norm folds into the kernel and its bias.
  */
-function groupNormalisedConv(norm: Scope, x: Tensor, weight: Tensor, stride: number): Tensor {
+function groupNormalisedConv(norm: Scope, clip: Tensor, part: Tensor, weight: Tensor, stride: number): Tensor {
   const [channels, taps] = [staticDim(weight, 0), staticDim(weight, 2)];
-  const identity = range(taps * taps).map((i) => Number(i % (taps + 1) === 0));
-  const patches = conv(x, constant(hostTensor('float32', identity, [taps, 1, taps])), undefined, { stride });
   // In double precision, since a filter may reject nearly all of the signal.
-  const precise = cast(squeeze(patches, 0), 'float64');
-  const centred = sub(precise, mean(precise, [1], true));
-  const covariance = div(gemm(centred, centred, { transposeB: true }), cast(sizeTensor(dim(centred, 1)), 'float64'));
+  const precise = cast(patches(clip, taps, stride), 'float64');
+  const centre = mean(precise, [0], true);
+  const centred = sub(precise, centre);
+  const covariance = div(gemm(centred, centred, { transposeA: true }), cast(sizeTensor(dim(centred, 0)), 'float64'));
   const w = cast(squeeze(weight, 1), 'float64');
   const deviation = cast(sqrt(add(sum(mul(gemm(w, covariance), w), [1]), 1e-5)), 'float32');
   const gain = div(norm.variable('weight', [channels], filled(1)), deviation);
-  const folded = mul(swapLastAxes(weight), unsqueeze(gain, 1, 2));
-  return conv(unsqueeze(cast(centred, 'float32'), 0), folded, norm.variable('bias', [channels], filled(0)));
+  const bias = sub(norm.variable('bias', [channels], filled(0)), mul(gain, cast(sum(mul(w, centre), [1]), 'float32')));
+  return convolve(part, mul(weight, unsqueeze(gain, 1, 2)), stride, bias);
+}
+
+function geometryOf({ conv_kernel: kernels, conv_stride: strides }: Wav2vec2Config): FrameGeometry {
+  return kernels.reduce(
+    ({ window, hop }, kernel, i) => ({ window: window + (kernel - 1) * hop, hop: hop * strides[i] }),
+    { window: 1, hop: 1 },
+  );
 }
 
 /** [samples] to [frames, channels] */
 function featureEncoder(scope: Scope, config: Wav2vec2Config, waveform: Tensor): Tensor {
-  let x = unsqueeze(waveform, 0, 1);
-  config.conv_dim.forEach((channels, i) => {
+  const clip = unsqueeze(waveform, 1);
+  const layer = (x: Tensor, channels: number, i: number): Tensor => {
     const here = scope.at('conv_layers', i);
     const [norm, stride] = [here.at('layer_norm'), config.conv_stride[i]];
     const weight = here.variable('conv.weight', [channels, staticDim(x, 1), config.conv_kernel[i]], normal(0.02));
     const bias = config.conv_bias ? here.variable('conv.bias', [channels], filled(0)) : undefined;
-    if (config.feat_extract_norm === 'layer')
-      x = swapLastAxes(layerNorm(norm, swapLastAxes(conv(x, weight, bias, { stride }))));
-    else x = i === 0 ? groupNormalisedConv(norm, x, weight, stride) : conv(x, weight, bias, { stride });
-    x = ACTIVATIONS[config.feat_extract_activation](x);
-  });
-  return swapLastAxes(squeeze(x, 0));
+    const activate = ACTIVATIONS[config.feat_extract_activation];
+    if (config.feat_extract_norm === 'layer') return activate(layerNorm(norm, convolve(x, weight, stride, bias)));
+    return activate(i === 0 ? groupNormalisedConv(norm, clip, x, weight, stride) : convolve(x, weight, stride, bias));
+  };
+  const width = config.conv_dim[config.conv_dim.length - 1];
+  return inBlocks(clip, geometryOf(config), width, (part) => config.conv_dim.reduce(layer, part));
 }
 
 /** A wide grouped convolution whose kernel is g v / |v|, with one norm for each tap. x: [frames, width] */
@@ -96,8 +99,8 @@ function positionalEmbedding(scope: Scope, config: Wav2vec2Config, x: Tensor): T
   const g = scope.variable('weight_g', [1, 1, taps], filled(1));
   const weight = mul(v, div(g, sqrt(sumOfSquares(v, [0, 1], true))));
   const bias = scope.variable('bias', [width], filled(0));
-  const y = conv(unsqueeze(swapLastAxes(x), 0), weight, bias, { padding: taps >> 1, groups });
-  return ACTIVATIONS[config.feat_extract_activation](slice(swapLastAxes(squeeze(y, 0)), 0, 0, dim(x, 0)));
+  const y = inBlocks(padded(x, taps >> 1), { window: taps, hop: 1 }, width, (part) => convolve(part, weight, 1, bias));
+  return ACTIVATIONS[config.feat_extract_activation](slice(y, 0, 0, dim(x, 0)));
 }
 
 /** Where the families that build on this one differ from it. */
@@ -122,10 +125,7 @@ export function buildWav2vec2(config: Wav2vec2Config, files: CheckpointFiles, va
     dropout: { hidden, attention, activation: config.activation_dropout },
     normalisesFirst,
   };
-  const frames = config.conv_kernel.reduce(
-    ({ window, hop }, kernel, i) => ({ window: window + (kernel - 1) * hop, hop: hop * config.conv_stride[i] }),
-    { window: 1, hop: 1 },
-  );
+  const frames = geometryOf(config);
   return {
     modality: 'speech',
     width,

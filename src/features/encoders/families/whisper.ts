@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../../../base/errors.ts';
-import { add, conv, dim, slice, squeeze, swapLastAxes } from '../../../engine/graph/ops.ts';
+import { add, dim, slice } from '../../../engine/graph/ops.ts';
 import { staticDim, type Tensor } from '../../../engine/graph/tensor.ts';
 import { gelu, layerNorm } from '../../../engine/nn/layers.ts';
 import { filled, normal, type Scope } from '../../../engine/nn/scope.ts';
 import type { Sequence } from '../../../engine/nn/sequence.ts';
 import { frozenClip } from '../clip.ts';
+import { convolve, padded } from '../convolution.ts';
 import type { Family, SpeechBackbone } from '../family.ts';
 import type { CheckpointFiles } from '../files.ts';
 import { logMel, MEL_HOP, MEL_WINDOW } from '../log-mel.ts';
@@ -39,7 +40,7 @@ async function openPreprocessor(files: CheckpointFiles): ReturnType<SpeechBackbo
 
 function convolution(scope: Scope, x: Tensor, channels: number, stride: number): Tensor {
   const weight = scope.variable('weight', [channels, staticDim(x, 1), 3], normal(0.02));
-  return gelu(conv(x, weight, scope.variable('bias', [channels], filled(0)), { stride, padding: 1 }));
+  return gelu(convolve(padded(x, 1), weight, stride, scope.variable('bias', [channels], filled(0))));
 }
 
 function build(config: WhisperConfig, files: CheckpointFiles): SpeechBackbone {
@@ -70,7 +71,7 @@ function build(config: WhisperConfig, files: CheckpointFiles): SpeechBackbone {
     embed(scope, waveform): Sequence {
       const here = scope.at('encoder');
       const fine = convolution(here.at('conv1'), logMel(waveform, config.num_mel_bins), width, 1);
-      const x = swapLastAxes(squeeze(convolution(here.at('conv2'), fine, width, 2), 0));
+      const x = convolution(here.at('conv2'), fine, width, 2);
       const positions = here.variable('embed_positions.weight', [POSITIONS, width], normal(0.02));
       return frozenClip(add(x, slice(positions, 0, 0, dim(x, 0))));
     },
