@@ -10,11 +10,11 @@ export function withBody(node: Node): readonly Tensor[] {
 
 /**
  * A copy of a graph, for running and not for differentiating. `replace` gets each operator's copy, and gives another
- * way to compute its one output, or `null` to keep it.
+ * way to compute its outputs, or `null` to keep it.
  */
 export function rewritten(
   outputs: Readonly<Record<string, Tensor>>,
-  replace: (node: Node) => Tensor | null,
+  replace: (node: Node) => Tensor | readonly Tensor[] | null,
 ): Record<string, Tensor> {
   const copies = new Map<Tensor, Tensor>();
   const copyOf = (x: Tensor): Tensor => copies.get(x) ?? x;
@@ -26,7 +26,7 @@ export function rewritten(
       operation.body && bodyOf(operation.body.level, operation.body.inputs, operation.body.outputs.map(copyOf));
     const copy = createNode({ ...operation, body }, node.inputs.map(copyOf), node.outputs);
     const other = replace(copy[0].node);
-    for (const [i, x] of (other ? [other] : copy).entries()) copies.set(node.outputs[i], x);
+    for (const [i, x] of [other ?? copy].flat().entries()) copies.set(node.outputs[i], x);
   }
   return mapValues(outputs, copyOf);
 }
@@ -42,11 +42,8 @@ export function withoutRepeats(outputs: Readonly<Record<string, Tensor>>): Recor
     return isSmall ? `${dtype} ${shape} ${operation.value.data}` : count++;
   });
   const first = memoised(
-    ({ outputs }: Node) => outputs[0],
+    ({ outputs }: Node) => outputs,
     ({ operation, inputs }) => JSON.stringify([operation, inputs.map(nameOf)]),
   );
-  return rewritten(outputs, (node) => {
-    const isPlain = node.operation.kind === 'operator' && !node.operation.body && node.outputs.length === 1;
-    return isPlain ? first(node) : null;
-  });
+  return rewritten(outputs, (node) => (node.operation.kind === 'operator' && node.operation.body ? null : first(node)));
 }

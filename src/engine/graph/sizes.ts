@@ -38,10 +38,30 @@ function givenSize({ x, axis }: Axis): Tensor | undefined {
   return size.node.operation.kind === 'constant' ? undefined : size;
 }
 
+function earliestAxis(axis: Axis): Axis {
+  let earliest = axis;
+  for (let source = sourceOf(axis); source; source = sourceOf(source)) earliest = source;
+  return earliest;
+}
+
+/** The axis that a node measures, if it is a `Shape`. */
+function measuredBy({ operation, inputs }: Node): Axis | undefined {
+  const isShape = operation.kind === 'operator' && operation.op === 'Shape';
+  return isShape ? { x: inputs[0], axis: operation.attributes.start as number } : undefined;
+}
+
 /** For `rewritten`: the size of an axis, from the earliest tensor that has it. */
-export function earliestSize({ operation, inputs }: Node): Tensor | null {
-  if (operation.kind !== 'operator' || operation.op !== 'Shape') return null;
-  let earliest: Axis = { x: inputs[0], axis: operation.attributes.start as number };
-  for (let source = sourceOf(earliest); source; source = sourceOf(source)) earliest = source;
+export function earliestSize(node: Node): Tensor | null {
+  const measured = measuredBy(node);
+  if (!measured) return null;
+  const earliest = earliestAxis(measured);
   return givenSize(earliest) ?? sizeTensor(dim(earliest.x, earliest.axis));
+}
+
+/** The earliest tensor that is known to decide the size of an open axis. */
+export function originOf(axis: Axis): Tensor {
+  const earliest = earliestAxis(axis);
+  const size = givenSize(earliest);
+  const measured = size && measuredBy(size.node);
+  return measured ? originOf(measured) : (size ?? earliest.x);
 }

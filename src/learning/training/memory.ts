@@ -1,9 +1,10 @@
 import { capacity } from '../../base/capacity.ts';
 import { InputError } from '../../base/errors.ts';
 import { sizeOf } from '../../base/host-tensor.ts';
-import { total } from '../../base/lists.ts';
+import { groupBy, total, unique } from '../../base/lists.ts';
 import { formatBytes } from '../../base/log.ts';
-import { dependencies, sortNodes, type Tensor } from '../../engine/graph/tensor.ts';
+import { originOf } from '../../engine/graph/sizes.ts';
+import { dependencies, type Node, sortNodes, type Tensor } from '../../engine/graph/tensor.ts';
 import { naming } from '../../features/problems.ts';
 import type { Step } from './step.ts';
 
@@ -24,6 +25,8 @@ export interface Extent {
   readonly rows: number;
   /** The rows of its longest utterance. */
   readonly longest: number;
+  /** The same for each modality alone, by the name of the input that holds its lengths. */
+  readonly lengths: Readonly<Record<string, number>>;
   /** The bytes that trained encoders hold of its rows. */
   readonly held: number;
 }
@@ -31,22 +34,45 @@ export interface Extent {
 /** The memory of a batch's padded tensors. Everything else grows only with the rows that the batch really has. */
 export type Footprint = (batch: readonly Extent[]) => number;
 
-function openAxes({ shape }: Tensor): number {
-  return shape.filter((size) => size === null).length;
+function openAxes({ shape }: Tensor): number[] {
+  return [...shape.keys()].filter((axis) => shape[axis] === null);
 }
 
-/** Read from the graph: a tensor with two open axes is [B, T, ...], and one with three is attention's [B, T, T, ...]. */
+/** For each of these nodes, which are in order, the inputs of lengths that it is computed from. */
+function lengthsBehind(nodes: readonly Node[]): Map<Node, string[]> {
+  const behind = new Map<Node, string[]>();
+  for (const node of nodes) {
+    const { operation } = node;
+    const own = operation.kind === 'input' && operation.name.endsWith('.lengths') ? [operation.name] : [];
+    behind.set(node, unique([...own, ...dependencies(node).flatMap((x) => behind.get(x.node) ?? [])]));
+  }
+  return behind;
+}
+
+/**
+ * Read from the graph: a tensor with two open axes is [B, T, ...], and one with three is attention's [B, T, T, ...].
+ * Each T is that of one modality, or of both together.
+ */
 export function footprintOf(loss: Tensor): Footprint {
-  const made = sortNodes([loss], dependencies).flatMap(({ operation, inputs, outputs }) => {
-    const isView = operation.kind !== 'operator' || (operation.op === 'Reshape' && openAxes(inputs[0]) > 1);
-    return isView ? [] : outputs.filter(({ dtype }) => dtype === 'float32');
+  const nodes = sortNodes([loss], dependencies);
+  const behind = lengthsBehind(nodes);
+  const padded = nodes.flatMap(({ operation, inputs, outputs }) => {
+    const isView = operation.kind !== 'operator' || (operation.op === 'Reshape' && openAxes(inputs[0]).length > 1);
+    return isView ? [] : outputs.filter((x) => x.dtype === 'float32' && [2, 3].includes(openAxes(x).length));
   });
-  const [padded, squared] = [2, 3].map((axes) =>
-    total(made.filter((x) => openAxes(x) === axes).map(({ shape }) => 4 * sizeOf(shape.map((size) => size ?? 1)))),
-  );
+  const timesOf = (x: Tensor): string[][] =>
+    openAxes(x)
+      .slice(1)
+      .map((axis) => behind.get(originOf({ x, axis }).node) ?? []);
+  const terms = Array.from(groupBy(padded, (x) => timesOf(x).join(' ')).values(), (alike) => ({
+    times: timesOf(alike[0]),
+    bytes: total(alike.map(({ shape }) => 4 * sizeOf(shape.map((size) => size ?? 1)))),
+  }));
   return (batch) => {
-    const longest = Math.max(...batch.map((extent) => extent.longest));
-    return OVERHEAD * total(batch.map(({ utterances }) => utterances)) * longest * (padded + squared * longest);
+    const lengthOf = (names: readonly string[]): number =>
+      Math.max(...batch.map(({ lengths, longest }) => total(names.map((name) => lengths[name])) || longest));
+    const each = total(terms.map(({ times, bytes }) => bytes * sizeOf(times.map(lengthOf))));
+    return OVERHEAD * total(batch.map(({ utterances }) => utterances)) * each;
   };
 }
 

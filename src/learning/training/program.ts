@@ -107,10 +107,16 @@ export class Program {
     const readers = [...this.readers.values()];
     const weighted = (own: readonly Utterance[], weight: (reader: Reader) => number): number[] =>
       own.map((one) => total(readers.map((reader) => reader.length(one) * weight(reader))));
-    const lengths = weighted(utterancesOf([example]), () => 1);
+    const utterances = utterancesOf([example]);
+    const rows = weighted(utterances, () => 1);
+    const longestOf = ([modality, reader]: [Modality, Reader]): [string, number] => [
+      `${modality}.lengths`,
+      Math.max(...utterances.map((one) => reader.length(one))),
+    ];
+    const lengths = Object.fromEntries(Array.from(this.readers, longestOf));
     // Neighbours are mostly other examples of the same batch.
     const held = total(weighted(example.utterances, ({ heldBytes = 0 }) => heldBytes));
-    return { utterances: lengths.length, rows: total(lengths), longest: Math.max(...lengths), held };
+    return { utterances: rows.length, rows: total(rows), longest: Math.max(...rows), lengths, held };
   }
 
   batch(examples: readonly Example[]): HostTensors {

@@ -2,11 +2,16 @@ import { expect, test } from '@jest/globals';
 import { hostTensor } from '../../../src/base/host-tensor.ts';
 import { range } from '../../../src/base/lists.ts';
 import { toOnnx } from '../../../src/engine/graph/onnx.ts';
+import { sum } from '../../../src/engine/graph/ops.ts';
+import { INDICES, input } from '../../../src/engine/graph/tensor.ts';
+import { attend } from '../../../src/engine/nn/attention.ts';
+import { Scope } from '../../../src/engine/nn/scope.ts';
+import { joinInTime, layoutOf } from '../../../src/engine/nn/sequence.ts';
 import { withSession } from '../../../src/engine/runtime/session.ts';
 import { trainingOf } from '../../../src/learning/training/fit.ts';
 import { loopGraph } from '../../../src/learning/training/graphs.ts';
 import { train } from '../../../src/learning/training/loop.ts';
-import { batchSplitter } from '../../../src/learning/training/memory.ts';
+import { batchSplitter, footprintOf } from '../../../src/learning/training/memory.ts';
 import { Program } from '../../../src/learning/training/program.ts';
 import { stepwiseUpdater } from '../../../src/learning/training/stepwise.ts';
 import { runUpdates } from '../../../src/learning/training/updates.ts';
@@ -67,9 +72,25 @@ test('only a batch with a very long text is split, and never one with batch norm
   expect((await trainingFor(lengths, { head_batch_norm: true })).split(range(12))).toEqual([range(12)]);
 });
 
+test('attention between two modalities is counted by the length of each, and over both by their sum', () => {
+  const [text, audio] = ['text', 'audio'].map((name) => ({
+    rows: input(`${name}.features`, { dtype: 'float32', shape: [null, 2] }),
+    layout: layoutOf(input(`${name}.lengths`, INDICES)),
+  }));
+  const growth = (queries, keys) => {
+    const footprint = footprintOf(sum(attend(new Scope({}), queries, keys, keys, { heads: 1 })));
+    const at = (m, n) =>
+      footprint([{ utterances: 1, longest: m + n, lengths: { 'text.lengths': m, 'audio.lengths': n } }]);
+    return at(1000, 7000) / at(1000, 1000);
+  };
+  const both = joinInTime(text, audio);
+  expect([growth(text, text), growth(text, audio), growth(both, both)].map(Math.round)).toEqual([1, 7, 16]);
+});
+
 test('a batch is split where a trained encoder would hold too much of it', async () => {
   const { step } = await trainingFor([3, 3], {});
-  const split = (held) => batchSplitter(step, Array(4).fill({ utterances: 1, rows: 3, longest: 3, held }))(range(4));
+  const extent = { utterances: 1, rows: 3, longest: 3, lengths: { 'text.lengths': 3 } };
+  const split = (held) => batchSplitter(step, Array(4).fill({ ...extent, held }))(range(4));
   expect([split(1e8).length, split(3e8).length]).toEqual([1, 2]);
 });
 
