@@ -4,6 +4,7 @@ import { type Json, sha256 } from '../base/hash.ts';
 import { bytesOf, hostZeros } from '../base/host-tensor.ts';
 import { total } from '../base/lists.ts';
 import type { Utterance } from '../corpora/types.ts';
+import { discard } from '../engine/runtime/heap.ts';
 import { writeAtomically } from '../io/files/files.ts';
 import { fingerprint } from '../io/files/fingerprints.ts';
 import { type Metadata, Safetensors, safetensorsHeader } from '../io/formats/safetensors.ts';
@@ -116,7 +117,7 @@ export function suppliedSource(path: string, modality: 'text' | 'audio'): Define
     // Reading every tensor finds a NaN before training starts.
     prepare: async (utterances) =>
       inspect(utterances, (features) => {
-        for (const utterance of utterances) features.read([utterance]);
+        for (const utterance of utterances) discard([features.read([utterance])]);
       }),
     open: async (utterances) => openFile(path, idOf, utterances),
   };

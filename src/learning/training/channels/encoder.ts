@@ -26,7 +26,7 @@ import { adapted } from './lora.ts';
 /** Only for estimates of memory and time, before the checkpoint's own depth is known. */
 const USUAL_DEPTH = 12;
 /** What the backward pass needs of one layer and row, for each unit of the encoder's width. Measured on RoBERTa. */
-const HELD_BYTES_PER_UNIT = 140;
+const HELD_BYTES_PER_UNIT = { tuned: 140, adapted: 160 };
 
 /** How many of the layers below the one that is read are trained. For text, `all` starts from the tokens. */
 type Tuned = number | 'all';
@@ -95,7 +95,7 @@ export function encoderChannel(modality: Modality, use: EncoderUse, tuned: Tuned
       const fixed = frozenWeights(weights);
       return {
         ...reader,
-        heldBytes: (to - from) * checkpoint.width * HELD_BYTES_PER_UNIT,
+        heldBytes: (to - from) * checkpoint.width * HELD_BYTES_PER_UNIT[rank ? 'adapted' : 'tuned'],
         rounds: rank > 0 && checkpoint.precision === 'int8',
         encodedLength: (utterance) => (modules ? 1 : reducedLength(reader.length(utterance), reduction)),
         trace(scope, batch, layout): Sequence {
