@@ -143,6 +143,11 @@ const ROWS: Record<string, Row> = {
   train: trainRow('corpus.csv', 'linear'),
   'zero-shot': trainRow('few.csv', 'zero-shot', ({ times }) => writeCorpus(60 * times, 'few.csv')),
   spans: trainRow('words.conll', 'bilstm', writeTagged),
+  stack: {
+    prepare: ({ times }) => writeCorpus(2700 * times, 'stacked.csv'),
+    command: 'train --dataset stacked.csv --model linear --set stack=5 --results fresh/runs',
+    library: `train({ dataset: 'stacked.csv', model: 'linear', set: { stack: 5 }, results: 'fresh/runs' })`,
+  },
   tune: {
     prepare: async () => void writeFileSync('space.yaml', 'c: [0.3, 1]'),
     command: 'tune --dataset corpus.csv --model linear --space space.yaml --results fresh/runs',
