@@ -3,7 +3,7 @@
 
 # It must hold the CUDA and cuDNN that the provider links; the build checks that.
 ARG CUDA_IMAGE=nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04
-ARG NODE_IMAGE=node:20-bookworm-slim
+ARG NODE_IMAGE=node:26-bookworm-slim
 
 # Both images start with tini, so that a signal stops mamkit even in the middle of a computation.
 
@@ -20,7 +20,7 @@ RUN npm run build \
 
 FROM ${CUDA_IMAGE} AS cuda
 RUN apt-get update \
-  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates ffmpeg tini \
+  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates ffmpeg libatomic1 tini \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -m 1777 /cache /work \
   && ln -s /opt/mamkit/bin/mamkit.js /usr/local/bin/mamkit

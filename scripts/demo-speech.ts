@@ -1,5 +1,5 @@
 // Speaks the demo corpus: writes one recording per debate, and each sentence's times into sentences.csv.
-// Needs a build, espeak-ng, Node 22.18 or newer, and the two files of Piper's en_US-ljspeech-medium voice from
+// Needs a build, espeak-ng, and the two files of Piper's en_US-ljspeech-medium voice from
 // https://huggingface.co/rhasspy/piper-voices:
 //   node scripts/demo-speech.ts en_US-ljspeech-medium.onnx
 import { execFileSync } from 'node:child_process';
@@ -7,7 +7,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hostTensor } from '../dist/base/host-tensor.js';
-import { groupBy, unique } from '../dist/base/lists.js';
+import { unique } from '../dist/base/lists.js';
 import { packagePath } from '../dist/base/package.js';
 import { openSession } from '../dist/engine/runtime/session.js';
 import { joinSamples } from '../dist/io/audio/cut.js';
@@ -52,7 +52,7 @@ const [header, ...cells] = parseCsv(readFileSync(join(demo, 'sentences.csv'), 'u
 const rows = cells.map((row) => Object.fromEntries(header.map((name, i) => [name, row[i]])));
 mkdirSync(join(demo, 'audio'), { recursive: true });
 
-for (const [debate, sentences] of groupBy(rows, ({ group }) => group)) {
+for (const [debate, sentences] of Map.groupBy(rows, ({ group }) => group)) {
   const speakers = unique(sentences.map(({ speaker }) => speaker));
   const paths = sentences.map(({ id }) => join(scratch, `${id}.wav`));
   for (const [i, { text, speaker }] of sentences.entries()) {

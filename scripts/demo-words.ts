@@ -1,9 +1,8 @@
 // Writes the demo's span task, words.conll: its sentences as running speech, without capitals or punctuation, with the
-// aligner's time for each word. Needs a build and Node 22.18 or newer:
+// aligner's time for each word. Needs a build:
 //   node scripts/demo-words.ts
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy } from '../dist/base/lists.js';
 import { packagePath } from '../dist/base/package.js';
 import { parseCsv } from '../dist/io/formats/csv.js';
 import { withRecogniser } from '../dist/speech/align/recogniser.js';
@@ -14,7 +13,7 @@ const [header, ...cells] = parseCsv(readFileSync(join(demo, 'sentences.csv'), 'u
 const rows = cells.map((row) => Object.fromEntries(header.map((name, i) => [name, row[i]])));
 
 const lines: string[] = [];
-for (const [debate, sentences] of groupBy(rows, ({ group }) => group)) {
+for (const [debate, sentences] of Map.groupBy(rows, ({ group }) => group)) {
   const { audio, split } = sentences[0];
   const emissions = await withRecogniser({}, (recogniser) => recogniser.read(join(demo, audio)));
   const texts = sentences.map(({ text }) => text);

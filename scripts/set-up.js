@@ -32,8 +32,8 @@ function stop(message) {
 }
 
 function checkNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) stop(`Node ${process.versions.node} is too old; use 20.19 or newer`);
+  const { node } = process.versions;
+  if (Number.parseInt(node, 10) < 26) stop(`Node ${node} is too old; use 26 or newer`);
 }
 
 function installPackages() {

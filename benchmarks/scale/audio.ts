@@ -7,7 +7,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { hostTensor } from '../../dist/base/host-tensor.js';
-import { groupBy, pieces, total } from '../../dist/base/lists.js';
+import { pieces, total } from '../../dist/base/lists.js';
 import { formatBytes } from '../../dist/base/log.js';
 import { Random } from '../../dist/base/random.js';
 import { loadBenchmark } from '../../dist/corpora/load.js';
@@ -28,7 +28,7 @@ async function tileRecordings(): Promise<void> {
   const rows = PARTS.flatMap((split) =>
     fold[split].map(({ id, label, group, utterances }) => ({ id, label, group, split, ...utterances[0].spans[0] })),
   );
-  for (const [debate, spans] of groupBy(rows, ({ group }) => group)) {
+  for (const [debate, spans] of Map.groupBy(rows, ({ group }) => group)) {
     const seconds = Math.max(...spans.map(({ end }) => Number(end))) + 60;
     const tile = ['-stream_loop', '-1', '-i', speech, '-t', `${seconds}`, '-c', 'copy', '-metadata', `title=${debate}`];
     execFileSync('ffmpeg', ['-v', 'error', ...tile, join(folder, debate + extname(speech))]);

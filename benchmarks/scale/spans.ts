@@ -4,12 +4,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { groupBy } from '#mamkit/base/lists.js';
 import { loadCorpus } from '#mamkit/corpora/load.js';
 import { MAMKIT, measure } from '../speed/measure.ts';
 
 const { examples } = await loadCorpus({ dataset: 'vives-debate' });
-const longest = Math.max(...Array.from(groupBy(examples, ({ group }) => group).values(), ({ length }) => length));
+const longest = Math.max(...Array.from(Map.groupBy(examples, ({ group }) => group).values(), ({ length }) => length));
 const words = examples.map(({ utterances }) => utterances[0].text);
 
 for (const run of process.argv.slice(2)) {

@@ -1,4 +1,3 @@
-import { groupBy } from '#mamkit/base/lists.js';
 import type { Cost } from './measure.ts';
 import { type Command, ROWS } from './rows.ts';
 
@@ -38,8 +37,8 @@ function cells(byLine: ReadonlyMap<string, Measurement[]>, commands: readonly (C
 
 /** A Markdown table for each setting, with median times. */
 export function tables(measurements: readonly Measurement[]): string {
-  const texts = [...groupBy(measurements, ({ setting }) => setting)].map(([setting, own]) => {
-    const byLine = groupBy(own, ({ line }) => line);
+  const texts = [...Map.groupBy(measurements, ({ setting }) => setting)].map(([setting, own]) => {
+    const byLine = Map.groupBy(own, ({ line }) => line);
     const rows = ROWS.filter(({ mamkit }) => byLine.has(mamkit.line)).map(({ name, mamkit, script, toolkit }) => [
       name,
       ...cells(byLine, [mamkit, script, toolkit]),

@@ -19,17 +19,6 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Consecutive pieces of `size` items; the last may be shorter. */
 export function pieces<T>(items: readonly T[], size: number): T[][] {
   return range(Math.ceil(items.length / size)).map((i) => items.slice(i * size, (i + 1) * size));

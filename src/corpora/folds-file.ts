@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.ts';
-import { groupBy } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import { isObject, readJson } from '../io/formats/json.ts';
 import { readTable, rowError } from '../io/formats/table.ts';
@@ -50,7 +49,7 @@ async function readTableFolds(path: string): Promise<FoldPlan[]> {
     const empty = used.find((name) => !row.values[name]);
     if (empty) throw rowError(table, row, `the ${empty} is empty; fill it in`);
   }
-  const folds = groupBy(table.rows, ({ values }) => plainNumber(values.fold) || '0');
+  const folds = Map.groupBy(table.rows, ({ values }) => plainNumber(values.fold) || '0');
   const [odd] = [...folds].find(([name]) => !/^\d+$/.test(name))?.[1] ?? [];
   if (odd && [...folds.keys()].filter((name) => /^\d+$/.test(name)).length > folds.size / 2) {
     throw rowError(table, odd, `the fold "${odd.values.fold}" is not a whole number like the others; correct it`);

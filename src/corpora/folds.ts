@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { groupBy, range, total, unique } from '../base/lists.ts';
+import { range, total, unique } from '../base/lists.ts';
 import { Random } from '../base/random.ts';
 import { checkFoldCount, type Protocol, type Unit } from './protocols.ts';
 import { type ContentKey, contentKeys, joinRepeats } from './repeats.ts';
@@ -24,7 +24,7 @@ function unitOf(example: Example, unit: Unit): string | null {
 }
 
 function unitsOf<T extends Example>(examples: readonly T[], unit: Unit): Map<string | null, T[]> {
-  return groupBy(examples, (example) => unitOf(example, unit));
+  return Map.groupBy(examples, (example) => unitOf(example, unit));
 }
 
 /** Whole units, drawn without replacement. One is passed over if training would lose a class, or its larger half. */
@@ -49,7 +49,7 @@ function drawUnits(units: LabelledExample[][], random: Random): LabelledExample[
 /** A share of each class, in whole blocks. A block stays in training if it has the last of a class. */
 function drawShares(blocks: readonly LabelledExample[][], random: Random): LabelledExample[] {
   const drawn = new Set(
-    [...groupBy(blocks, ([{ label }]) => label).values()].flatMap((members) => {
+    [...Map.groupBy(blocks, ([{ label }]) => label).values()].flatMap((members) => {
       const wanted = Math.max(1, Math.round(members.length * VALIDATION_SHARE));
       return random.shuffled(members).slice(0, Math.min(wanted, members.length - 1));
     }),

@@ -1,5 +1,5 @@
 // Examples of one corpus that a model may learn from while it is tested on another.
-import { groupBy, memoised } from '../base/lists.ts';
+import { memoised } from '../base/lists.ts';
 import { comparableText } from './repeats.ts';
 import type { Example, LabelledExample } from './types.ts';
 
@@ -22,7 +22,7 @@ export function apartFrom(lent: readonly LabelledExample[]): (held: readonly Exa
     const said = new Set(held.flatMap(sentencesOf));
     const debates = new Set(held.map(({ group }) => group));
     const repeated = (example: Example): string[] => sentencesOf(example).filter((one) => one && said.has(one));
-    for (const [group, own] of groupBy(lent, (example) => example.group)) {
+    for (const [group, own] of Map.groupBy(lent, (example) => example.group)) {
       const telling = own.flatMap(repeated).filter((one) => one.split(' ').length >= TELLING_WORDS);
       if (new Set(telling).size >= TELLING_SENTENCES) debates.add(group);
     }

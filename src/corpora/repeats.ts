@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { sha256 } from '../base/hash.ts';
-import { groupBy, memoised, total, unique } from '../base/lists.ts';
+import { memoised, total, unique } from '../base/lists.ts';
 import { audioCheck } from '../io/audio/presence.ts';
 import { fingerprints } from '../io/files/fingerprints.ts';
 import { areWords } from './tags.ts';
@@ -33,7 +33,7 @@ export function wordKeys(): ContentKey {
 export async function contentKeys(examples: readonly Example[]): Promise<ContentKey> {
   if (areWords(examples)) return wordKeys();
   const utterances = unique(examples.flatMap((example) => example.utterances));
-  const sayings = groupBy(
+  const sayings = Map.groupBy(
     utterances,
     ({ text, spans }) => `${spans.map(({ start, end }) => [start, end])}\0${comparableText(text)}`,
   );
@@ -43,7 +43,9 @@ export async function contentKeys(examples: readonly Example[]): Promise<Content
       alike.length > 1
         ? unique(alike.filter(isPresent).flatMap(({ spans }) => spans.map(({ recording }) => recording)))
         : [];
-    return [...groupBy(recordings, (path) => statSync(path).size).values()].filter(({ length }) => length > 1).flat();
+    return [...Map.groupBy(recordings, (path) => statSync(path).size).values()]
+      .filter(({ length }) => length > 1)
+      .flat();
   });
   const hashes = await fingerprints(suspects);
   const keys = new Map<Utterance, string>();
@@ -91,7 +93,7 @@ export function joinRepeats<T extends Example>(blocks: readonly T[][], keyOf: Co
   let count = blocks.length;
   for (const linksOf of links) {
     const holders = members.flatMap(({ block, keys }) => linksOf(keys).map((link) => ({ block, link })));
-    for (const sharing of groupBy(holders, ({ link }) => link).values()) {
+    for (const sharing of Map.groupBy(holders, ({ link }) => link).values()) {
       const roots = unique(sharing.map(({ block }) => rootOf(block)));
       const size = total(roots.map((root) => sizes[root]));
       if (size > room || count - roots.length + 1 < piles) continue;
@@ -100,5 +102,5 @@ export function joinRepeats<T extends Example>(blocks: readonly T[][], keyOf: Co
       count -= roots.length - 1;
     }
   }
-  return Array.from(groupBy(blocks.keys(), rootOf).values(), (joined) => joined.flatMap((block) => blocks[block]));
+  return Array.from(Map.groupBy(blocks.keys(), rootOf).values(), (joined) => joined.flatMap((block) => blocks[block]));
 }

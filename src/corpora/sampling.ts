@@ -1,18 +1,19 @@
-import { groupBy } from '../base/lists.ts';
 import type { Random } from '../base/random.ts';
 import type { Example } from './types.ts';
 
 /** Deals each class round the piles in turn, so that sizes and class counts differ by at most one between piles. */
 export function stratifiedPiles<T extends Example>(examples: readonly T[], count: number, random: Random): T[][] {
   const piles: T[][] = Array.from({ length: count }, () => []);
-  const dealt = [...groupBy(examples, ({ label }) => label).values()].flatMap((members) => random.shuffled(members));
+  const dealt = [...Map.groupBy(examples, ({ label }) => label).values()].flatMap((members) =>
+    random.shuffled(members),
+  );
   for (const [i, example] of dealt.entries()) piles[i % count].push(example);
   return piles;
 }
 
 /** Keeps groups whole. The largest go first, each to the pile that has least of the classes it brings. */
 export function groupedPiles<T extends Example>(groups: readonly T[][], count: number, random: Random): T[][] {
-  const totals = groupBy(groups.flat(), ({ label }) => label);
+  const totals = Map.groupBy(groups.flat(), ({ label }) => label);
   const piles = Array.from({ length: count }, () => ({
     groups: [] as T[][],
     shares: new Map<number | null, number>(),
@@ -20,7 +21,7 @@ export function groupedPiles<T extends Example>(groups: readonly T[][], count: n
   // Sizes are jittered, or every repeat of a protocol would deal the same piles.
   const ordered = groups.map((group) => ({ group, size: group.length * (0.5 + random.uniform()) }));
   for (const { group } of ordered.sort((a, b) => b.size - a.size)) {
-    const shares = [...groupBy(group, ({ label }) => label)].map(
+    const shares = [...Map.groupBy(group, ({ label }) => label)].map(
       ([label, members]) => [label, members.length / (totals.get(label) as T[]).length] as const,
     );
     const crowding = piles.map((pile) =>
@@ -37,7 +38,7 @@ export function groupedPiles<T extends Example>(groups: readonly T[][], count: n
 
 /** At most `size` examples in their own order: one of each class, then the classes in proportion. */
 export function stratifiedSample<T extends Example>(examples: readonly T[], size: number, random: Random): T[] {
-  const ranked = [...groupBy(examples, ({ label }) => label).values()].flatMap((members) =>
+  const ranked = [...Map.groupBy(examples, ({ label }) => label).values()].flatMap((members) =>
     random.shuffled(members).map((example, i) => ({ example, rank: i === 0 ? 0 : (i + 0.5) / members.length })),
   );
   ranked.sort((a, b) => a.rank - b.rank);

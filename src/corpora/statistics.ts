@@ -1,4 +1,4 @@
-import { groupBy, total, unique } from '../base/lists.ts';
+import { total, unique } from '../base/lists.ts';
 import { withAudio } from './presence.ts';
 import { wordKeys } from './repeats.ts';
 import { areWords } from './tags.ts';
@@ -95,7 +95,7 @@ export function statisticsOf(benchmark: Benchmark): Statistics {
   const keyOf = areWords(examples) ? wordKeys() : contentOf;
   const inputOf = (example: Example): string => example.utterances.map(keyOf).join('\0');
   const labelled = examples.filter(({ label }) => label !== null);
-  const conflicts = [...groupBy(labelled, inputOf).values()].filter((same) =>
+  const conflicts = [...Map.groupBy(labelled, inputOf).values()].filter((same) =>
     same.some(({ label }) => label !== same[0].label),
   );
 
@@ -118,7 +118,7 @@ export function statisticsOf(benchmark: Benchmark): Statistics {
     speakers,
     splits: folds.flatMap((fold) =>
       PARTS.map((split) => {
-        const byLabel = groupBy<Example, number | null>(fold[split], ({ label }) => label);
+        const byLabel = Map.groupBy<number | null, Example>(fold[split], ({ label }) => label);
         const count = (label: number | null): number => byLabel.get(label)?.length ?? 0;
         return {
           fold: fold.name,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { unknownChoice } from '../base/errors.ts';
 import type { Json } from '../base/hash.ts';
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import { listDatasets, PROTOCOLS, TASKS } from '../corpora/catalogue.ts';
 import type { Model } from '../learning/learner.ts';
 import { taggerOf } from '../learning/learners/tags.ts';
@@ -37,7 +37,7 @@ export interface Setting {
 /** The models of `some`, each with its inputs where it has another default for others. */
 function ownersOf(some: readonly Use[], all: readonly Use[]): string {
   const owners = Array.from(
-    groupBy(some, ({ model }) => model),
+    Map.groupBy(some, ({ model }) => model),
     ([model, own]) =>
       own.length < all.filter((use) => use.model === model && use.onSpans === own[0].onSpans).length
         ? `${model} with ${own.map(({ input }) => input).join(' or ')}`
@@ -67,10 +67,10 @@ function withSpanTasks(model: Model): Use[] {
 export function settingsOf(models: readonly Model[]): Setting[] {
   const all = models.flatMap(withSpanTasks);
   return Array.from(
-    groupBy(all, ({ key }) => key),
+    Map.groupBy(all, ({ key }) => key),
     ([key, uses]) => {
       const onlyOnSpans = uses.every(({ onSpans }) => onSpans);
-      const [usual, ...rest] = [...groupBy(uses, ({ value, onSpans }) => `${onSpans} ${value}`).values()].sort(
+      const [usual, ...rest] = [...Map.groupBy(uses, ({ value, onSpans }) => `${onSpans} ${value}`).values()].sort(
         (a, b) => Number(a[0].onSpans) - Number(b[0].onSpans) || b.length - a.length,
       );
       const exceptions = rest.map((some) => `${ownersOf(some, uses)}: ${some[0].value}`);

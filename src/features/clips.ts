@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { groupBy, pieces, total } from '../base/lists.ts';
+import { pieces, total } from '../base/lists.ts';
 import type { Utterance } from '../corpora/types.ts';
 import { cut, joinSamples } from '../io/audio/cut.ts';
 import { duration } from '../io/audio/decode.ts';
@@ -30,8 +30,8 @@ export function wasSilent(utterance: Utterance): boolean | undefined {
 
 /** Each long recording is a batch, so that it is decoded once; short files go together. */
 export function batchesByRecording(utterances: readonly Utterance[]): Utterance[][] {
-  const recordings = [...groupBy(utterances, ({ spans }) => spans[0].recording)];
-  const byLength = groupBy(recordings, ([recording]) => isShortFile(recording));
+  const recordings = [...Map.groupBy(utterances, ({ spans }) => spans[0].recording)];
+  const byLength = Map.groupBy(recordings, ([recording]) => isShortFile(recording));
   const groups = (short: boolean): Utterance[][] => (byLength.get(short) ?? []).map(([, group]) => group);
   return [...groups(false), ...pieces(groups(true), FILES_AT_ONCE).map((piece) => piece.flat())];
 }
@@ -42,7 +42,7 @@ export async function* clips(utterances: readonly Utterance[], rate: number): As
     utterance.spans.map((span, order) => ({ ...span, utterance, order })),
   );
   const unfinished = new Map(utterances.map((utterance) => [utterance, new Map<number, Float32Array>()]));
-  for (const group of pieces([...groupBy(spans, ({ recording }) => recording)], FILES_AT_ONCE)) {
+  for (const group of pieces([...Map.groupBy(spans, ({ recording }) => recording)], FILES_AT_ONCE)) {
     const decoded = await decodeShortFiles(group.map(([recording]) => recording).filter(isShortFile), rate);
     for (const [recording, intervals] of group) {
       const whole = decoded.get(recording);

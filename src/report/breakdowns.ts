@@ -1,4 +1,4 @@
-import { groupBy, total } from '../base/lists.ts';
+import { total } from '../base/lists.ts';
 import type { Metric } from '../corpora/types.ts';
 import { ACCURACY, f1, MACRO_F1, measure, precision, recall } from '../learning/tasks/metrics.ts';
 import type { Tally } from '../learning/tasks/tally.ts';
@@ -13,7 +13,7 @@ export const BREAKDOWNS = ['class', 'speaker', 'debate'] as const;
 export type Breakdown = (typeof BREAKDOWNS)[number];
 
 function bySeed({ answers }: CellRuns, part: 'speakers' | 'debates'): CellRuns['answers'][0]['outcome']['debates'][] {
-  return Array.from(groupBy(answers, ({ seed }) => seed).values(), (runs) =>
+  return Array.from(Map.groupBy(answers, ({ seed }) => seed).values(), (runs) =>
     runs.flatMap(({ outcome }) => outcome[part]),
   );
 }
@@ -36,12 +36,12 @@ function groupScores(cell: CellRuns, part: 'speakers' | 'debates'): GroupScores[
   const { classes, metric } = cell.description;
   const tallies = bySeed(cell, part).flatMap((named) =>
     Array.from(
-      groupBy(named, ([name]) => name),
+      Map.groupBy(named, ([name]) => name),
       ([name, some]): [string, Tally] => [name, tallyOf(classes, some)],
     ),
   );
   const scores = Array.from(
-    groupBy(tallies, ([name]) => name),
+    Map.groupBy(tallies, ([name]) => name),
     ([name, seeds]) => {
       const of = (each: Metric): GroupScores['headline'] => spreadOf(seeds.map(([, tally]) => measure(each, tally)));
       const examples = total(seeds.map(([, { size }]) => size)) / seeds.length;

@@ -1,5 +1,5 @@
 import { hashJson } from '../base/hash.ts';
-import { argmax, groupBy, unique } from '../base/lists.ts';
+import { argmax, unique } from '../base/lists.ts';
 import { answering } from '../learning/tasks/metrics.ts';
 import type { CellDescription } from '../results/description.ts';
 import { isTimingBaseline } from '../results/description.ts';
@@ -46,7 +46,7 @@ function cellOf(unordered: readonly Run[], split: Split): CellRuns {
     ({ description: a }, { description: b }) =>
       Number(a.seed) - Number(b.seed) || Number(position.get(a.fold)) - Number(position.get(b.fold)),
   );
-  const bySeed = groupBy(runs, (run) => run.description.seed);
+  const bySeed = Map.groupBy(runs, (run) => run.description.seed);
   const whole = [...bySeed.values()].filter((some) => some.length === position.size).flat();
   const seeds = unique([...bySeed.keys(), ...runs.flatMap((run) => run.planned_seeds)]);
   const answers = (whole.length ? whole : runs).map((run) => {
@@ -89,12 +89,12 @@ function impliedMajority(cells: readonly CellRuns[], split: Split): CellRuns {
 
 /** Runs are averaged only when their cells' descriptions are equal. Every benchmark with training data gets a majority row. */
 export function groupCells(runs: readonly Run[], split: Split): CellRuns[] {
-  const groups = groupBy(runs, (run) => cellIdentity(run.description.cell));
+  const groups = Map.groupBy(runs, (run) => cellIdentity(run.description.cell));
   const cells = Array.from(groups.values(), (some) => {
     const distinct = new Map(some.map((run) => [`${run.description.seed} ${run.description.fold}`, run]));
     return cellOf([...distinct.values()], split);
   });
-  const lacking = [...groupBy(cells, ({ description }) => benchmarkKey(description)).values()].filter(
+  const lacking = [...Map.groupBy(cells, ({ description }) => benchmarkKey(description)).values()].filter(
     (some) =>
       !some.some(
         ({ description }) => description.model === 'majority' && !description.changes.length && !description.origin,
@@ -121,8 +121,8 @@ export function evidenceOf(cell: CellRuns, pooled = cell.description.pooled, par
   const { classes, folds } = cell.description;
   const repeats = new Map(folds.map(({ name, repeat }) => [name, repeat]));
   const labelled = cell.answers.map((run) => ({ ...run, part: partOf(run) })).filter(({ part }) => part.length);
-  const seeds = Array.from(groupBy(labelled, ({ seed }) => seed).values(), (ofSeed) => {
-    const together = groupBy(ofSeed, ({ fold }) => (pooled ? repeats.get(fold) : fold));
+  const seeds = Array.from(Map.groupBy(labelled, ({ seed }) => seed).values(), (ofSeed) => {
+    const together = Map.groupBy(ofSeed, ({ fold }) => (pooled ? repeats.get(fold) : fold));
     return Array.from(together.values(), (some) => some.flatMap(({ part }) => part));
   });
   return seeds.length ? { classes, seeds } : null;

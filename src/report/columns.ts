@@ -1,5 +1,5 @@
 import { hashJson, type Json } from '../base/hash.ts';
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import { PUBLISHED_DATASETS } from '../corpora/builtin/registry.ts';
 import type { Modality } from '../corpora/types.ts';
 import { type CellDescription, EXTERNAL } from '../results/description.ts';
@@ -124,7 +124,7 @@ function twinMarks(
 }
 
 function rowsOf(cells: readonly CellRuns[]): Row[] {
-  const byName = groupBy(cells, ({ description }) => marked(description.recipe, ownMarks(description)));
+  const byName = Map.groupBy(cells, ({ description }) => marked(description.recipe, ownMarks(description)));
   const revisions = new Map(cells.map((cell) => [cell, revisionOf(cell)]));
   const rows = [...revisions].map(([cell, revision]): Row => {
     const { recipe } = cell.description;
@@ -152,7 +152,7 @@ function rowsOf(cells: readonly CellRuns[]): Row[] {
 
 export function columnsOf(cells: readonly CellRuns[]): Column[] {
   const columns = Array.from(
-    groupBy(cells, ({ description }) => benchmarkKey(description)),
+    Map.groupBy(cells, ({ description }) => benchmarkKey(description)),
     ([key, own]): Column => {
       const data = own[0].description;
       const sameTask = cells.filter(

@@ -1,5 +1,5 @@
 import { hashJson } from '../base/hash.ts';
-import { groupBy, total } from '../base/lists.ts';
+import { total } from '../base/lists.ts';
 import { metricTitle } from '../learning/tasks/metrics.ts';
 import { withoutPaths } from '../results/identity.ts';
 import { SUBSET, trainSizeOf } from '../results/train-size.ts';
@@ -59,8 +59,8 @@ function sizeHeading([{ train_size: size, train_examples: count }]: readonly Cel
 export function curveTables(report: Report, column: Column): Table[] {
   const points = curvePoints(report, column);
   if (!points.length) return [];
-  const sizes = [...groupBy(points, ({ train_size }) => train_size).values()];
-  const curves = groupBy(
+  const sizes = [...Map.groupBy(points, ({ train_size }) => train_size).values()];
+  const curves = Map.groupBy(
     report.cells.filter((cell) => points.includes(cell)),
     ({ curve }) => String(curve),
   );

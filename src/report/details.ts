@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import { metricName, metricTitle } from '../learning/tasks/metrics.ts';
 import { confusionMatrix } from '../learning/tasks/tally.ts';
 import type { Breakdown } from './breakdowns.ts';
@@ -62,7 +62,7 @@ export function breakdownOfAll(report: Report, column: Column, by: Breakdown): T
 
 export function errorTable({ answers, description: { classes } }: CellRuns): Table {
   const errors = answers.flatMap(({ outcome }) => outcome.errors).sort((a, b) => b.confidence - a.confidence);
-  const rows = Array.from(groupBy(errors, ({ id }) => id).values())
+  const rows = Array.from(Map.groupBy(errors, ({ id }) => id).values())
     .slice(0, ERRORS_SHOWN)
     .map(([{ id, text, label, prediction, confidence }]) => [
       id,

@@ -1,5 +1,4 @@
 import { Unavailable } from '../base/errors.ts';
-import { groupBy } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import { finding, type Occurrences, type Overlap, type Statistics, statisticsOf } from '../corpora/statistics.ts';
 import type { Benchmark, Metric, Utterance } from '../corpora/types.ts';
@@ -24,7 +23,7 @@ export interface Inspection
 }
 
 function constantAnswers({ folds, pooled, classes, metric }: Benchmark): Inspection['constant_answers'] {
-  const scoredTogether = [...groupBy(folds, (fold) => (pooled ? fold.repeat : fold)).values()]
+  const scoredTogether = [...Map.groupBy(folds, (fold) => (pooled ? fold.repeat : fold)).values()]
     .map((members) => members.flatMap(({ test }) => test.flatMap(({ label }) => label ?? [])))
     .filter((labels) => labels.length > 0);
   if (scoredTogether.length === 0) return [];

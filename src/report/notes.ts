@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import { metricTitle } from '../learning/tasks/metrics.ts';
 import { isTimingBaseline } from '../results/description.ts';
 import { isBaseline } from './cells.ts';
@@ -27,7 +27,7 @@ function byFact(
   factOf: (cell: CellReport) => string | false,
   nameOf = ({ name }: CellReport): string => name,
 ): string {
-  const groups = [...groupBy(cells, factOf)].filter(([fact]) => fact);
+  const groups = [...Map.groupBy(cells, factOf)].filter(([fact]) => fact);
   return groups.map(([fact, some]) => `${fact} for ${unique(some.map(nameOf)).join(', ')}`).join('; ');
 }
 

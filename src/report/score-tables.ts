@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import { metricName, metricTitle } from '../learning/tasks/metrics.ts';
 import { isBaseline } from './cells.ts';
 import { type Column, GROUPS, groupOf, rowLabel, rowOrder, sortedBy } from './columns.ts';
@@ -21,7 +21,7 @@ function bestOf(cells: readonly CellReport[]): Set<CellReport> {
       cell.scores && cell.every_fold && !cell.ablation && !isSuperseded(cell) && !cell.trained_on && !isBaseline(cell),
   );
   const printed = (cell: CellReport): number => Number(decimal(cell.scores?.headline.mean ?? 0));
-  const winners = [...groupBy(rivals, ({ input }) => input).values()].flatMap((group) => {
+  const winners = [...Map.groupBy(rivals, ({ input }) => input).values()].flatMap((group) => {
     const best = Math.max(...group.map(printed));
     return group.filter((cell) => printed(cell) === best);
   });
@@ -56,9 +56,9 @@ function sections<T>(
 /** The papers' layout: models down, benchmarks across, each on its headline metric. */
 export function overviewTable({ report, columns }: Summary): Table {
   const best = new Set(
-    [...groupBy(report.cells, (cell) => cell.benchmark).values()].flatMap((own) => [...bestOf(own)]),
+    [...Map.groupBy(report.cells, (cell) => cell.benchmark).values()].flatMap((own) => [...bestOf(own)]),
   );
-  const byRow = groupBy(report.cells, (cell) => `${groupOf(cell)} ${rowLabel(cell)}`);
+  const byRow = Map.groupBy(report.cells, (cell) => `${groupOf(cell)} ${rowLabel(cell)}`);
   const rows = sortedBy([...byRow.values()], ([cell]) => rowOrder(cell));
   const draw = (row: CellReport[]): Entry[] => [
     { text: rowLabel(row[0]) },
@@ -68,7 +68,7 @@ export function overviewTable({ report, columns }: Summary): Table {
     }),
   ];
   const metrics = Array.from(
-    groupBy(columns, ({ data }) => `${data.pooled ? 'pooled ' : ''}${metricTitle(data.metric)}`),
+    Map.groupBy(columns, ({ data }) => `${data.pooled ? 'pooled ' : ''}${metricTitle(data.metric)}`),
     ([metric, some]) => `${metric} on ${some.map(({ title }) => title).join(', ')}`,
   );
   return {

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/lists.ts';
 import { addSpanCounts, spanF1 } from '../learning/tasks/span-metrics.ts';
 import type { CellRuns } from './cells.ts';
 import type { Scores } from './schema.ts';
@@ -11,8 +10,8 @@ export function spanScores({ answers, description: { folds, pooled } }: CellRuns
   );
   if (!counted.length) return {};
   const repeats = new Map(folds.map(({ name, repeat }) => [name, repeat]));
-  const seeds = Array.from(groupBy(counted, ({ seed }) => seed).values(), (runs) => {
-    const together = groupBy(runs, ({ fold }) => (pooled ? repeats.get(fold) : fold));
+  const seeds = Array.from(Map.groupBy(counted, ({ seed }) => seed).values(), (runs) => {
+    const together = Map.groupBy(runs, ({ fold }) => (pooled ? repeats.get(fold) : fold));
     return Array.from(together.values(), (some) => addSpanCounts(some.map(({ spans }) => spans)));
   });
   const scoreOf = (match: 'exact' | 'overlap'): Scores['headline'] =>

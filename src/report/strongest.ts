@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { hashFile } from '../base/hash.ts';
-import { groupBy, total, unique } from '../base/lists.ts';
+import { total, unique } from '../base/lists.ts';
 import { note } from '../base/log.ts';
 import type { Values } from '../base/settings.ts';
 import { type Modality, modalitiesOf } from '../corpora/types.ts';
@@ -78,7 +78,7 @@ async function strongestOf({ runs, description }: Row, count: number): Promise<S
   for (const run of runs)
     for (const [key, weight] of await weightsOf(run)) sums.set(key, (sums.get(key) ?? 0) + weight);
   const favouring = [...sums].filter(([, sum]) => sum > 0).map(([key, sum]) => ({ key: key.split('\n'), sum }));
-  return Array.from(groupBy(favouring, ({ key }) => `${key[0]} ${key[1]}`).values())
+  return Array.from(Map.groupBy(favouring, ({ key }) => `${key[0]} ${key[1]}`).values())
     .sort(([a], [b]) => Number(a.key[0]) - Number(b.key[0]))
     .flatMap((some) => some.sort((a, b) => b.sum - a.sum).slice(0, count))
     .map(({ key: [label, features, name], sum }) => ({

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/lists.ts';
+import { unique } from '../base/lists.ts';
 import type { Column } from './columns.ts';
 import { fusesModalities } from './comparisons.ts';
 import { curveTables } from './curves.ts';
@@ -20,7 +20,7 @@ function comparisonTable(
 ): Table[] {
   if (!tests.length && !untested.length) return [];
   const sections = Array.from(
-    groupBy(
+    Map.groupBy(
       tests,
       ({ benchmark, metric, unit, units }) =>
         `${benchmark}: ${metric.replace(/^macro_f1$/, 'macro F1')}, ${counted(units, unit)}`,
@@ -62,7 +62,7 @@ function gainsTable({ cells, audio_gains: gains }: Report): Table[] {
 }
 
 function gapsTable({ gaps }: Report): Table[] {
-  const groups = groupBy(gaps, ({ dataset, task, reason }) => JSON.stringify([dataset, task, reason]));
+  const groups = Map.groupBy(gaps, ({ dataset, task, reason }) => JSON.stringify([dataset, task, reason]));
   const advice = Array.from(groups.values(), (some) => {
     const { dataset, task, reason } = some[0];
     return `${dataset} ${task}, ${unique(some.map(({ recipe }) => recipe)).join(', ')}: ${reason}`;
@@ -74,7 +74,7 @@ export function strongestTables({ cells }: Report, column: Column): Table[] {
   return cells.flatMap(({ benchmark, name, runs, strongest }) => {
     if (benchmark !== column.title || !strongest) return [];
     const sections = Array.from(
-      groupBy(strongest, (one) => one.class),
+      Map.groupBy(strongest, (one) => one.class),
       ([label, some]) => ({
         title: `For ${label}`,
         rows: some.map(({ name, features, weight }) => [name, features, signed(weight)].map((text) => ({ text }))),

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/lists.ts';
 import { neighbours } from '../corpora/documents.ts';
 import { overlapOf } from '../corpora/repeats.ts';
 import { byStretch, OUTSIDE } from '../corpora/tags.ts';
@@ -31,7 +30,7 @@ function confusionIn(answers: readonly Answer[]): Confusion {
 
 function confusionsBy(answers: readonly Answer[], nameOf: (example: Example) => string): [string, Confusion][] {
   return Array.from(
-    groupBy(answers, ({ example }) => nameOf(example)),
+    Map.groupBy(answers, ({ example }) => nameOf(example)),
     ([name, some]) => [name, confusionIn(some)],
   );
 }

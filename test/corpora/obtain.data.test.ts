@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { create } from 'tar';
+import { createSync } from 'tar';
 import { mamkit } from '../support/cli.ts';
 import { written } from '../support/corpus.ts';
 import { realData, scratch } from '../support/folders.ts';
@@ -97,7 +97,7 @@ describe('the archive of uk-debates', () => {
       writeFileSync(join(source, 'dataset/audio', speaker, `${n}.wav`), `${speaker} ${n}`);
   }
   const archive = join(scratch(), 'dataset_aaai2016.tgz');
-  create({ file: archive, cwd: source, gzip: true, sync: true }, ['dataset']);
+  createSync({ file: archive, cwd: source, gzip: true }, ['dataset']);
 
   test('is taken by hand, whole', async () => {
     const { code, stdout } = await download(

@@ -1,5 +1,4 @@
 import { explain, type Failure } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { printable, warn } from '../../base/log.ts';
 import { describeDataset, requireDataset, resolveRequest } from '../../corpora/catalogue.ts';
 import { obtainDataset } from '../../corpora/obtain.ts';
@@ -33,7 +32,7 @@ async function downloadCorpus(
 async function downloadSuite(options: Options): Promise<Failure[]> {
   const columns: Assignment[] = [];
   const failures: Failure[] = [];
-  for (const [dataset, own] of groupBy(await suiteColumns(options), ({ request }) => request.dataset)) {
+  for (const [dataset, own] of Map.groupBy(await suiteColumns(options), ({ request }) => request.dataset)) {
     const { usable, problems } = await downloadCorpus(dataset, options);
     if (usable) columns.push(...own);
     failures.push(...problems);

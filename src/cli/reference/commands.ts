@@ -1,5 +1,4 @@
 import { type Command, Help, type Option } from 'commander';
-import { groupBy } from '../../base/lists.ts';
 import { buildProgram } from '../main.ts';
 import { code, page, prose, sentence, table } from './markdown.ts';
 
@@ -12,7 +11,7 @@ function optionTable(title: string, options: readonly Option[]): string {
 
 function section(command: Command, isOwn: (option: Option) => boolean): string[] {
   const args = command.registeredArguments.map((one) => [code(one.name()), prose(one.description)]);
-  const groups = groupBy(
+  const groups = Map.groupBy(
     command.options.filter((option) => !option.hidden && isOwn(option)),
     ({ helpGroupHeading = 'Options:' }) =>
       helpGroupHeading === 'Options:' ? 'Option' : `${helpGroupHeading.slice(0, -1)} option`,

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
 import { hashFile } from '../../base/hash.ts';
-import { groupBy } from '../../base/lists.ts';
 import { derived } from '../../io/files/derived.ts';
 import { homePath } from '../../io/files/environment.ts';
 import { readStart } from '../../io/files/files.ts';
@@ -94,7 +93,7 @@ async function readUtterances({ dataset, audioMargins }: CorpusRequest): Promise
     debate: file.name.replace(/^us_election_2020_|_(part)?\d\.mp3$/g, ''),
   }));
   const [margin, remedy] = [audioMargins ? MARGIN_SECONDS : 0, audioRemedy(dataset)];
-  const documents = [...groupBy(rows, (row) => parts[Number(row.debate)].debate)].map(([debate, own]) => {
+  const documents = [...Map.groupBy(rows, (row) => parts[Number(row.debate)].debate)].map(([debate, own]) => {
     const spoken = own.map(({ id, text, speaker, debate: part }) => {
       const timed = times[Number(part)];
       const [from, to] = timed[Number(id.slice(3))];

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
 import { Failure } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { derived } from '../../io/files/derived.ts';
 import { makeDocument } from '../documents.ts';
 import type { Corpus, Document, Example, Span } from '../types.ts';
@@ -90,7 +89,7 @@ async function parseDebates(): Promise<{ transcripts: Record<string, Sentence[]>
   const path = await fetchSource(manifestOf(NAME), 'snippets');
   const rows: Record<string, string>[] = parse(await readFile(path), { columns: true });
   const transcripts = await readTranscripts();
-  const snippets = [...groupBy(rows, (row) => row['Dialogue ID'])].flatMap(([debate, own]) => {
+  const snippets = [...Map.groupBy(rows, (row) => row['Dialogue ID'])].flatMap(([debate, own]) => {
     const find = snippetFinder(transcripts[debate]);
     // `y_pred` is a model's output; `y_true` is the label.
     return own.map(({ '': row, SentenceSnippet: text, y_true }) => ({

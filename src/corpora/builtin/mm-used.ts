@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
-import { groupBy } from '../../base/lists.ts';
 import { derived } from '../../io/files/derived.ts';
 import { makeDocument } from '../documents.ts';
 import { type Corpus, type Example, emptyPlan, type Part } from '../types.ts';
@@ -59,7 +58,7 @@ async function load({ dataset, task, speakerTags }: CorpusRequest): Promise<Corp
   const remedy = audioRemedy(dataset);
   const examples: Example[] = [];
   const split = emptyPlan('0');
-  for (const [debate, spoken] of groupBy(sentences, (sentence) => sentence.debate)) {
+  for (const [debate, spoken] of Map.groupBy(sentences, (sentence) => sentence.debate)) {
     const { path: recording, trim } = videos.get(debate) as Video;
     const document = makeDocument(
       debate,

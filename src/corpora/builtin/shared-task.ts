@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError, Unavailable } from '../../base/errors.ts';
 import { hashFile } from '../../base/hash.ts';
-import { groupBy, range } from '../../base/lists.ts';
+import { range } from '../../base/lists.ts';
 import { derived } from '../../io/files/derived.ts';
 import { homePath } from '../../io/files/environment.ts';
 import { readStart } from '../../io/files/files.ts';
@@ -101,7 +101,7 @@ function spoken({ debate, sentences, text }: Passage): Omit<Utterance, 'place'> 
 /** Places passages among the sentences of the detection export, the only transcript that an export offers. */
 function placer(transcript: readonly Passage[]): (passage: Passage) => Place {
   const debates = new Map<string, { document: Document; numbers: number[] }>();
-  for (const [debate, rows] of groupBy(transcript, (row) => row.debate)) {
+  for (const [debate, rows] of Map.groupBy(transcript, (row) => row.debate)) {
     const ordered = [...new Map(rows.map((row) => [row.sentences[0], row]))].sort(([a], [b]) => a - b);
     const document = makeDocument(
       debate,

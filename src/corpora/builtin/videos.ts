@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
 import { explain, InputError, Unavailable } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { duration, SLACK_SECONDS } from '../../io/audio/decode.ts';
 import { homePath } from '../../io/files/environment.ts';
@@ -42,9 +41,9 @@ interface NeededVideo {
 }
 
 async function neededVideos({ examples }: Corpus): Promise<NeededVideo[]> {
-  const videos = groupBy((await readVideos()).values(), ({ path }) => path);
+  const videos = Map.groupBy((await readVideos()).values(), ({ path }) => path);
   const spans = examples.flatMap(({ utterances }) => utterances[0].spans);
-  return [...groupBy(spans, ({ recording }) => recording)].map(([path, own]) => {
+  return [...Map.groupBy(spans, ({ recording }) => recording)].map(([path, own]) => {
     const shown = videos.get(path) as Video[];
     const lastSecond = Math.max(...own.map(({ end }) => end ?? 0));
     return { id: shown[0].id, path, debates: shown.map(({ debate }) => debate), lastSecond };

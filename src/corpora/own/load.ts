@@ -1,6 +1,5 @@
 import { stat } from 'node:fs/promises';
 import { InputError } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { readTable, rowError } from '../../io/formats/table.ts';
 import { UNUSED } from '../../io/formats/tables/columns.ts';
@@ -93,7 +92,7 @@ function checkTestLabels(
 }
 
 function noteLoneExamples(path: string, classes: readonly string[], examples: readonly Example[]): void {
-  for (const [label, members] of groupBy(examples, (example) => example.label)) {
+  for (const [label, members] of Map.groupBy(examples, (example) => example.label)) {
     if (label === null || members.length > 1) continue;
     note(`${path}: the class "${classes[label]}" has one example, id ${members[0].id}; is it a misspelling?`);
   }

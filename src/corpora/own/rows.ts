@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { InputError } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { parseDecimal } from '../../io/formats/cells.ts';
 import { type DataRow, type DataTable, MissingColumn, readTable, rowError } from '../../io/formats/table.ts';
@@ -76,7 +75,7 @@ function sidesOf(table: DataTable<ColumnName>): readonly Side[] {
 
 /** Puts utterances into documents, which needs `group` and `position` in every file. */
 function placeInDocuments(entries: readonly (CorpusRow & { row: DataRow<ColumnName> })[]): void {
-  for (const [group, members] of groupBy(entries, (entry) => entry.group)) {
+  for (const [group, members] of Map.groupBy(entries, (entry) => entry.group)) {
     const ordered = members.map((entry) => {
       const position = parseDecimal(entry.row.values.position);
       if (group === null) throw rowError(entry.table, entry.row, 'the group is empty; fill it in');
@@ -139,7 +138,7 @@ export function hasContent({ utterances }: CorpusRow): boolean {
 
 /** Counts, for each file, the rows that lack something and so are not examples. */
 export function noteLeftOut(entries: readonly CorpusRow[], lack: string): void {
-  for (const [path, [{ row }, ...others]] of groupBy(entries, ({ table }) => table.path))
+  for (const [path, [{ row }, ...others]] of Map.groupBy(entries, ({ table }) => table.path))
     note(`${path}: rows without ${lack} are not examples (${others.length + 1}, the first is row ${row.number})`);
 }
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/lists.ts';
 import { looseName } from '../../io/formats/table.ts';
 import type { Part } from '../types.ts';
 
@@ -28,7 +27,7 @@ export function commonestSpellings(values: Iterable<string>): Map<string, string
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const spellings = new Map<string, string>();
-  for (const variants of groupBy(counts, ([value]) => spellingKey(value)).values()) {
+  for (const variants of Map.groupBy(counts, ([value]) => spellingKey(value)).values()) {
     const [[commonest]] = variants.sort(([a, countA], [b, countB]) => countB - countA || (a < b ? 1 : -1));
     for (const [value] of variants) spellings.set(value, plainNumber(commonest));
   }

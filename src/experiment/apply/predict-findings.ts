@@ -1,6 +1,6 @@
 // What each run finds in the input, before that becomes a table or a page.
 import { InputError, unknownChoice } from '../../base/errors.ts';
-import { groupBy, memoised, range, unique } from '../../base/lists.ts';
+import { memoised, range, unique } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { areWords, typeName } from '../../corpora/tags.ts';
 import { type Example, modalitiesOf } from '../../corpora/types.ts';
@@ -96,7 +96,7 @@ function answering(
 async function spansOf(run: TrainedRun, { items, source, alignment }: Items, compute: Compute): Promise<FoundSpan[]> {
   const utterances = items.map((item) => item.utterances[0]);
   const load = memoised(() => run.load(compute.device, compute.threads));
-  const speeches = groupBy(range(items.length), (i) => utterances[i].place?.document ?? items[i].group ?? i);
+  const speeches = Map.groupBy(range(items.length), (i) => utterances[i].place?.document ?? items[i].group ?? i);
   const found: FoundSpan[] = [];
   for (const members of speeches.values()) {
     if (speeches.size > 1 && !members.some((i) => /[\p{L}\p{N}]/u.test(utterances[i].text))) continue;

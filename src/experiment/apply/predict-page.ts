@@ -1,7 +1,7 @@
 // The findings as a listening page.
 import { basename } from 'node:path';
 import { InputError } from '../../base/errors.ts';
-import { groupBy, total, unique } from '../../base/lists.ts';
+import { total, unique } from '../../base/lists.ts';
 import { areWords } from '../../corpora/tags.ts';
 import { rounded } from '../../results/predictions.ts';
 import { pageOf } from '../../speech/align/formats/page.ts';
@@ -22,7 +22,7 @@ export function checkShowable({ items, source }: Items): void {
 /** A span that runs on takes in the punctuation between its sentences. */
 function piecesOf({ words }: FoundSpan, { items }: Items): PageSpan['pieces'] {
   return Array.from(
-    groupBy(words, ({ sentence }) => sentence),
+    Map.groupBy(words, ({ sentence }) => sentence),
     ([sentence, own]) => {
       const last = own[own.length - 1];
       const to = last === words.at(-1) ? last.offset + last.text.length : items[sentence].utterances[0].text.length;

@@ -1,5 +1,4 @@
 // The findings as a table.
-import { groupBy } from '../../base/lists.ts';
 import type { Example } from '../../corpora/types.ts';
 import { scoreColumn } from '../../learning/tasks/answers.ts';
 import { rounded } from '../../results/predictions.ts';
@@ -88,7 +87,7 @@ function spanRows(input: Items, finding: SpanFinding): Labelled[] {
 function cellsBeside({ items }: Items, finding: Finding): (index: number) => Cells {
   if (finding.kind === 'items') return (index) => answerCells(finding, items[index], index);
   if (finding.kind === 'spans') {
-    const spans = groupBy(finding.spans, ({ words }) => words[0].sentence);
+    const spans = Map.groupBy(finding.spans, ({ words }) => words[0].sentence);
     const written = (span: FoundSpan): string => `${nameOfType(finding, span)}: ${span.text}`;
     return (index) => ({ spans: (spans.get(index) ?? []).map(written).join(JOINER) });
   }
@@ -101,7 +100,7 @@ function cellsBeside({ items }: Items, finding: Finding): (index: number) => Cel
       ? []
       : { later, text: `${finding.names[label]}: ${items[earlier].id}` };
   });
-  const relations = groupBy(related, ({ later }) => later);
+  const relations = Map.groupBy(related, ({ later }) => later);
   return (index) => ({ relations: (relations.get(index) ?? []).map(({ text }) => text).join(JOINER) });
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.ts';
-import { groupBy, total } from '../../base/lists.ts';
+import { total } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { OUTSIDE, spansIn, tagOf, typeName } from '../../corpora/tags.ts';
 import { isPunctuation, type WrittenWord, wordExamples, wordsIn } from '../../corpora/words.ts';
@@ -70,7 +70,7 @@ function heardAmong(words: readonly PlacedWord[]): readonly PlacedWord[] {
 
 function spanOf(type: string, words: readonly SpanWord[], sentences: readonly SpokenText[]): FoundSpan {
   const parts = Array.from(
-    groupBy(words, ({ sentence }) => sentence),
+    Map.groupBy(words, ({ sentence }) => sentence),
     ([sentence, own], i) => {
       const last = own[own.length - 1];
       const end = last === words.at(-1) ? last.offset + last.text.length : undefined;

@@ -29,9 +29,8 @@ export interface Finding {
 type Check = () => string | Promise<string>;
 
 function node(): string {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major > 20 || (major === 20 && minor >= 19)) return process.version;
-  throw new Failure(`${process.version} is too old; install Node 20.19 or newer`);
+  if (Number.parseInt(process.versions.node, 10) >= 26) return process.version;
+  throw new Failure(`${process.version} is too old; install Node 26 or newer`);
 }
 
 function ffmpeg(): string {

@@ -1,6 +1,6 @@
 import { capacity, visibleGpus } from '../../base/capacity.ts';
 import { explain, Failure } from '../../base/errors.ts';
-import { groupBy, range, unique } from '../../base/lists.ts';
+import { range, unique } from '../../base/lists.ts';
 import { warn } from '../../base/log.ts';
 import { type Compute, type Device, resolveDevice } from '../../engine/runtime/device.ts';
 import { prepareTogether } from '../../features/cache/together.ts';
@@ -89,7 +89,7 @@ export async function executeJobs(
 
 /** One line for each distinct reason. */
 export function reportFailures(failures: ReadonlyMap<Job, string>): void {
-  for (const [reason, group] of groupBy(failures, ([, reason]) => reason)) {
+  for (const [reason, group] of Map.groupBy(failures, ([, reason]) => reason)) {
     const others = group.length > 1 ? ` (and ${group.length - 1} more)` : '';
     warn(`error: ${labelOf(group[0][0])}${others}: ${reason}`);
   }

@@ -1,5 +1,4 @@
 import { InputError, Unavailable } from '../../base/errors.ts';
-import { groupBy } from '../../base/lists.ts';
 import { note } from '../../base/log.ts';
 import { describeDataset } from '../../corpora/catalogue.ts';
 import { MissingAudio } from '../../features/content.ts';
@@ -25,7 +24,7 @@ export async function downloadWeights(
 ): Promise<{ ready: number; problems: Unavailable[] }> {
   const { values, gaps } = await eachCell(assignments, async (cell) => downloadCell(await planCell(cell)));
   const problems: Unavailable[] = [];
-  for (const [reason, own] of groupBy(gaps, (gap) => gap.reason)) {
+  for (const [reason, own] of Map.groupBy(gaps, (gap) => gap.reason)) {
     const line = `${own.length} of ${values.length + gaps.length} cells cannot run: ${reason}`;
     if (!audio && own[0].error instanceof MissingAudio) note(line);
     else problems.push(new Unavailable(line));

@@ -1,6 +1,5 @@
 import { Failure } from '../../base/errors.ts';
 import { hashJson } from '../../base/hash.ts';
-import { groupBy } from '../../base/lists.ts';
 import type { Utterance } from '../../corpora/types.ts';
 import type { Compute } from '../../engine/runtime/device.ts';
 import type { Resource } from '../source.ts';
@@ -21,11 +20,14 @@ async function fillPass(shortfalls: readonly Shortfall[], compute: Compute): Pro
   const wants = shortfalls.flatMap(({ layer, utterances }) =>
     content.present(utterances).map((utterance) => ({ utterance, number: layer.number })),
   );
-  const byUtterance = Array.from(groupBy(wants, ({ utterance }) => content.signature(utterance)).values(), (own) => ({
-    utterance: own[0].utterance,
-    numbers: [...new Set(own.map(({ number }) => number))].sort((a, b) => a - b),
-  }));
-  for (const group of groupBy(byUtterance, ({ numbers }) => numbers.join()).values()) {
+  const byUtterance = Array.from(
+    Map.groupBy(wants, ({ utterance }) => content.signature(utterance)).values(),
+    (own) => ({
+      utterance: own[0].utterance,
+      numbers: [...new Set(own.map(({ number }) => number))].sort((a, b) => a - b),
+    }),
+  );
+  for (const group of Map.groupBy(byUtterance, ({ numbers }) => numbers.join()).values()) {
     const [{ numbers }] = group;
     if (numbers.length < 2) continue;
     const parts = numbers.flatMap((number) => extractors.get(number) ?? []);
@@ -53,6 +55,6 @@ export async function prepareTogether(demands: readonly Demand[], compute: Compu
   const shortfalls: Shortfall[] = [];
   for (const { resource, utterances } of wanted)
     shortfalls.push(...(await shortfallsOf(resource, utterances).catch(leaveToCell)));
-  for (const group of groupBy(shortfalls, ({ layer }) => hashJson(layer.pass)).values())
+  for (const group of Map.groupBy(shortfalls, ({ layer }) => hashJson(layer.pass)).values())
     await fillPass(group, compute).catch(leaveToCell);
 }

@@ -7,14 +7,14 @@ import { specialTokens, type TokenizerDefinition } from './tokenizer.ts';
 async function readPieces(path: string): Promise<[string, number][]> {
   const { BinaryReader } = await import('@bufbuild/protobuf/wire');
   const pieces: [string, number][] = [];
-  for (const model = new BinaryReader(readFileSync(path)); model.pos < model.len; ) {
+  for (const model = new BinaryReader(readFileSync(path)); model.pos < model.len;) {
     const [field, type] = model.tag();
     if (field !== 1) {
       model.skip(type);
       continue;
     }
     const piece: [string, number] = ['', 0];
-    for (const message = new BinaryReader(model.bytes()); message.pos < message.len; ) {
+    for (const message = new BinaryReader(model.bytes()); message.pos < message.len;) {
       const [part, partType] = message.tag();
       if (part === 1) piece[0] = message.string();
       else if (part === 2) piece[1] = message.float();

@@ -95,6 +95,7 @@ export async function openTokenizer(
   // An added token comes back in its normalised spelling, which the vocabulary may lack.
   const added = [...library.get_added_tokens_decoder().values()].filter(({ normalized }) => normalized);
   const respelt = new Map(added.map(({ content, id }) => [library.normalizer?.(content), id]));
+  const unknown = library.model?.unk_token_id as number;
   const frame = (first: string[], second?: string[]): { tokens: string[]; token_type_ids?: number[] } =>
     library.post_processor?.(first, second ?? null, true) ?? { tokens: [...first, ...(second ?? [])] };
   return (text) => {
@@ -105,7 +106,7 @@ export async function openTokenizer(
     const kept = longestFirst(first.length, second?.length ?? 0, room);
     const { tokens, token_type_ids } = frame(first.slice(0, kept[0]), second?.slice(0, kept[1]));
     return {
-      ids: tokens.map((token) => respelt.get(token) ?? library.token_to_id(token) ?? library.model.unk_token_id),
+      ids: tokens.map((token) => respelt.get(token) ?? library.token_to_id(token) ?? unknown),
       segments: token_type_ids ?? tokens.map(() => 0),
       truncated: first.length + (second?.length ?? 0) > room,
     };

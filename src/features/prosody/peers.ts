@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
-import { groupBy, memoised, unique } from '../../base/lists.ts';
+import { memoised, unique } from '../../base/lists.ts';
 import type { Document, Utterance } from '../../corpora/types.ts';
 import type { Content } from '../cache/extractor.ts';
 import { AUDIO, contentKey } from '../content.ts';
@@ -25,7 +25,7 @@ export function peersOf(utterance: Utterance): Peers {
   if (utterance.heardAs) return peersOf(utterance.heardAs);
   const { speaker, spans, place } = utterance;
   if (speaker === null || !spans.length || !place) return NONE;
-  if (!voices.has(place.document)) voices.set(place.document, groupBy(place.document.utterances, voiceOf));
+  if (!voices.has(place.document)) voices.set(place.document, Map.groupBy(place.document.utterances, voiceOf));
   return voices.get(place.document)?.get(voiceOf(utterance)) ?? NONE;
 }
 
@@ -37,7 +37,7 @@ export function withPeers(utterances: readonly Utterance[]): Utterance[] {
 /** Such clips would each be their own level, which silently erases the differences that were asked for. */
 function refuseLoose(utterances: readonly Utterance[]): void {
   const loose = utterances.map((one) => one.heardAs ?? one).filter(({ place, speaker }) => !place && speaker !== null);
-  const group = [...groupBy(loose, voiceOf).values()].find((same) => unique(same.map(AUDIO.signature)).length > 1);
+  const group = [...Map.groupBy(loose, voiceOf).values()].find((same) => unique(same.map(AUDIO.signature)).length > 1);
   if (!group) return;
   throw new InputError(
     `prosody_relative finds a speaker's level in a document, but ${naming('utterance', group)} of ` +

@@ -39,7 +39,7 @@ export async function onThreads(module: string, rate: number, threads: number): 
   };
   process.on('exit', halt);
   return {
-    compute: (samples) => pool.run(samples, { transferList: [samples.buffer as ArrayBuffer] }),
+    compute: (samples) => pool.run(Piscina.move(samples)),
     close(): Promise<void> {
       halt();
       return pool.destroy();

@@ -20,7 +20,7 @@ async function bytesAt(file: FileHandle, position: number, length: number): Prom
 }
 
 async function endsInsideWavData(file: FileHandle, size: number): Promise<boolean> {
-  for (let position = 12; position + 8 <= size; ) {
+  for (let position = 12; position + 8 <= size;) {
     const chunk = await bytesAt(file, position, 8);
     const bytes = chunk.readUInt32LE(4);
     if (chunk.toString('latin1', 0, 4) === 'data') return bytes < UNKNOWN_WAV_BYTES && bytes > size;

@@ -37,7 +37,7 @@ export class Pace {
 
   /** Repeats `attempt` after each `Setback`. */
   async send<T>(attempt: () => Promise<T>): Promise<T> {
-    for (let [failures, seen] = [0, this.#successes]; ; ) {
+    for (let [failures, seen] = [0, this.#successes]; ;) {
       await this.#turn(true);
       try {
         const result = await attempt();

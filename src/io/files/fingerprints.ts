@@ -2,7 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { hashFile, sha256 } from '../../base/hash.ts';
-import { groupBy } from '../../base/lists.ts';
 import { homePath } from './environment.ts';
 import { writeAtomically } from './files.ts';
 import { noteInput } from './inputs.ts';
@@ -27,7 +26,7 @@ async function readNotes(path: string): Promise<Notes> {
 /** The SHA-256 of each file. A file is read again only after it has changed. */
 export async function fingerprints(paths: Iterable<string>): Promise<Map<string, string>> {
   const hashes = new Map<string, string>();
-  for (const [folder, files] of groupBy(new Set(paths), (path) => dirname(resolve(path)))) {
+  for (const [folder, files] of Map.groupBy(new Set(paths), (path) => dirname(resolve(path)))) {
     const notesPath = homePath('fingerprints', `${sha256(folder).slice(0, 32)}.json`);
     const notes = await readNotes(notesPath);
     let changed = false;

@@ -1,10 +1,10 @@
-import { createWriteStream, type Stats } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
-import type { ReadEntry } from 'tar';
+import type { ReadEntrySync } from 'tar';
 import { explain, InputError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/log.ts';
 import { readStart } from '../files/files.ts';
@@ -51,19 +51,18 @@ async function extractZip(archive: string, folder: string, admit: Admit): Promis
 }
 
 async function extractTar(archive: string, folder: string, admit: Admit): Promise<void> {
-  const { extract } = await import('tar');
-  const filter = (path: string, entry: ReadEntry | Stats): boolean => {
-    const isFile = 'type' in entry && ['File', 'OldFile', 'ContiguousFile'].includes(entry.type);
+  const { extractSync } = await import('tar');
+  const filter = (path: string, entry: ReadEntrySync): boolean => {
+    const isFile = ['File', 'OldFile', 'ContiguousFile'].includes(entry.type);
     const name = isFile && admit(path, entry.size);
     if (name) Object.assign(entry, { path: name, mode: 0o666 });
     return Boolean(name);
   };
   // Synchronous, so that nothing is still writing when the caller clears the folder.
-  extract({
+  extractSync({
     file: archive,
     cwd: folder,
     filter,
-    sync: true,
     strict: true,
     preserveOwner: false,
     noMtime: true,

@@ -107,7 +107,7 @@ export class Safetensors {
   /** Fills `target` from that position in the file. */
   readBytes<T extends Uint8Array>(target: T, position: number): T {
     this.#descriptor ??= openSync(this.path, 'r');
-    for (let done = 0; done < target.length; ) {
+    for (let done = 0; done < target.length;) {
       const count = readSync(this.#descriptor, target, done, Math.min(target.length - done, 1 << 30), position + done);
       if (count === 0) throw this.#damaged();
       done += count;

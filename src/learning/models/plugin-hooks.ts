@@ -1,33 +1,17 @@
 import { readFileSync } from 'node:fs';
-import type { InitializeHook, ResolveFnOutput, ResolveHook, ResolveHookContext } from 'node:module';
-import type { MessagePort } from 'node:worker_threads';
+import { type ResolveHookSync, registerHooks } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { memoised } from '../../base/lists.ts';
+import { packagePath } from '../../base/package.ts';
 
 // Once a user's model is named, `mamkit` is the running copy, wherever the user's file lies. Imports by path are
-// reported, to be hashed.
+// recorded, to be hashed.
 
-interface Host {
-  readonly port: MessagePort;
-  readonly library: string;
-}
-
-let host: Host;
-
-export const initialize: InitializeHook<Host> = (data) => {
-  host = data;
-};
-
-function reported(
-  specifier: string,
-  { parentURL, conditions }: ResolveHookContext,
-  resolved: ResolveFnOutput,
-): ResolveFnOutput {
-  if (/^(\.|\/|file:)/.test(specifier) && [...conditions].includes('import'))
-    host.port.postMessage([parentURL, resolved.url]);
-  return resolved;
-}
+/** The URLs that each module has imported by path. */
+type Imports = Map<string | undefined, string[]>;
 
 /** Node names the file of an import that it cannot find, but not the line. */
-function withLine(error: Error, specifier: string, { parentURL }: ResolveHookContext): Error {
+function withLine(error: Error, specifier: string, parentURL?: string): Error {
   if (!parentURL?.startsWith('file:')) return error;
   const lines = readFileSync(new URL(parentURL), 'utf8').split('\n');
   const line = lines.findIndex((text) => text.split(/['"`]/).includes(specifier)) + 1;
@@ -35,26 +19,20 @@ function withLine(error: Error, specifier: string, { parentURL }: ResolveHookCon
   return error;
 }
 
-/** For `module.register`, which runs it in the loader's thread. */
-export const resolve: ResolveHook = async (specifier, context, next) => {
-  if (specifier === 'mamkit') return { url: host.library, shortCircuit: true };
-  try {
-    return reported(specifier, context, await next(specifier, context));
-  } catch (error) {
-    throw withLine(error as Error, specifier, context);
-  }
-};
-
-/** The same for `module.registerHooks`, which allows no promise. */
-export function resolveAtOnce(
-  specifier: string,
-  context: ResolveHookContext,
-  next: (specifier: string, context: ResolveHookContext) => ResolveFnOutput,
-): ResolveFnOutput {
-  if (specifier === 'mamkit') return { url: host.library, shortCircuit: true };
-  try {
-    return reported(specifier, context, next(specifier, context));
-  } catch (error) {
-    throw withLine(error as Error, specifier, context);
-  }
-}
+export const watchImports = memoised<void, Imports>(() => {
+  const imports: Imports = new Map();
+  const library = pathToFileURL(packagePath('dist/index.js')).href;
+  const resolve: ResolveHookSync = (specifier, context, next) => {
+    if (specifier === 'mamkit') return { url: library, shortCircuit: true };
+    try {
+      const resolved = next(specifier, context);
+      if (/^(\.|\/|file:)/.test(specifier) && [...context.conditions].includes('import'))
+        imports.getOrInsert(context.parentURL, []).push(resolved.url);
+      return resolved;
+    } catch (error) {
+      throw withLine(error as Error, specifier, context.parentURL);
+    }
+  };
+  registerHooks({ resolve });
+  return imports;
+});

@@ -1,17 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, realpathSync } from 'node:fs';
-import modules from 'node:module';
+import { createRequire } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { explain, InputError } from '../../base/errors.ts';
 import { hashJson, sha256 } from '../../base/hash.ts';
-import { packagePath } from '../../base/package.ts';
 import { noteUserCode, placeIn } from '../../base/user-code.ts';
 import { INPUT_MODES } from '../../corpora/types.ts';
 import { noteInputsIn } from '../../io/files/inputs.ts';
 import type { Model } from '../learner.ts';
 import { fullModel } from './plain.ts';
-import { initialize, resolveAtOnce } from './plugin-hooks.ts';
+import { watchImports } from './plugin-hooks.ts';
 
 /** Whether a model's name is the path of a user's plugin or program. */
 export function isModulePath(name: string): boolean {
@@ -22,34 +20,12 @@ export function isPluginPath(name: string): boolean {
   return /\.[cm]?[jt]s$/.test(name);
 }
 
-let port: MessagePort | undefined;
-const importsOf = new Map<string, string[]>();
-
-function startHooks(): MessagePort {
-  const { port1, port2 } = new MessageChannel();
-  const data = { port: port2, library: pathToFileURL(packagePath('dist/index.js')).href };
-  // Node 20 has only `register`, which Node 26 deprecates.
-  const { registerHooks } = modules as { registerHooks?(hooks: { resolve: typeof resolveAtOnce }): void };
-  if (registerHooks) {
-    initialize(data);
-    registerHooks({ resolve: resolveAtOnce });
-  } else {
-    const hooks = pathToFileURL(packagePath('dist/learning/models/plugin-hooks.js'));
-    modules.register(hooks, { data, transferList: [port2] });
-  }
-  return port1;
-}
-
 /** The module and the user's files that it imports, however indirectly. */
-function sourcesOf(url: string, hooks: MessagePort): string[] {
-  for (let next = receiveMessageOnPort(hooks); next; next = receiveMessageOnPort(hooks)) {
-    const [parent, child] = next.message;
-    importsOf.set(parent, [...(importsOf.get(parent) ?? []), child]);
-  }
+function sourcesOf(url: string): string[] {
   const urls = new Set([url]);
-  for (const parent of urls) for (const child of importsOf.get(parent) ?? []) urls.add(child);
+  for (const parent of urls) for (const child of watchImports().get(parent) ?? []) urls.add(child);
   const paths = new Set([...urls].map((source) => fileURLToPath(source)));
-  const { cache } = modules.createRequire(url);
+  const { cache } = createRequire(url);
   for (const parent of paths) {
     for (const { filename } of cache[parent]?.children ?? [])
       if (!filename.includes('node_modules')) paths.add(filename);
@@ -78,13 +54,13 @@ function placeOfSyntaxError(sources: readonly string[]): string | undefined {
 
 export async function loadPlugin(path: string): Promise<Model> {
   const url = pathToFileURL(realpathSync(path)).href;
-  port ??= startHooks();
+  watchImports();
   noteUserCode([fileURLToPath(url)]);
   const loaded = await import(url).then(
     (module) => ({ module }),
     (error) => ({ error }),
   );
-  const sources = sourcesOf(url, port);
+  const sources = sourcesOf(url);
   noteUserCode(sources);
   if ('error' in loaded) {
     const { error } = loaded;

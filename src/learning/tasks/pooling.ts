@@ -94,7 +94,7 @@ function shifted(
   let shifts = start.offsets.map(() => 0);
   let score = scoreAt(shifts);
   for (const step of OFFSET_STEPS) {
-    for (let before = -1; score > before; ) {
+    for (let before = -1; score > before;) {
       before = score;
       for (const [c, move] of common.flatMap((each) => [step, -step].map((signed) => [each, signed]))) {
         const tried = shifts.with(c, shifts[c] + move);

@@ -1,4 +1,4 @@
-import { groupBy, pieces, range } from '../../base/lists.ts';
+import { pieces, range } from '../../base/lists.ts';
 import { Random } from '../../base/random.ts';
 import type { Example, Place } from '../../corpora/types.ts';
 import type { TrainingSettings } from './settings.ts';
@@ -30,7 +30,7 @@ export function trainingBatches(
 /** Indices of the examples in the order in which they were spoken. */
 export function spokenOrder(examples: readonly Example[]): number[] {
   const placeOf = (i: number): Place | null => examples[i].utterances[0].place;
-  return [...groupBy(examples.keys(), (i) => placeOf(i)?.document).values()].flatMap((indices) =>
+  return [...Map.groupBy(examples.keys(), (i) => placeOf(i)?.document).values()].flatMap((indices) =>
     indices.sort((a, b) => (placeOf(a)?.position ?? 0) - (placeOf(b)?.position ?? 0)),
   );
 }

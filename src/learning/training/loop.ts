@@ -85,7 +85,7 @@ function chunkRunner(
     }
     const began = performance.now();
     const chunk: HostTensors[] = [];
-    for (let bytes = 0; chunk.length < Math.min(count, rest.length) && bytes < mostBytes; ) {
+    for (let bytes = 0; chunk.length < Math.min(count, rest.length) && bytes < mostBytes;) {
       if (split(rest[chunk.length]).length > 1) break;
       const feeds = { ...batch(rest[chunk.length]), step: hostTensor('int64', [at.updates + chunk.length + 1]) };
       bytes += byteLength(feeds);

@@ -1,7 +1,7 @@
 import { capacity } from '../../base/capacity.ts';
 import { InputError } from '../../base/errors.ts';
 import { sizeOf } from '../../base/host-tensor.ts';
-import { groupBy, total, unique } from '../../base/lists.ts';
+import { total, unique } from '../../base/lists.ts';
 import { formatBytes } from '../../base/log.ts';
 import { originOf } from '../../engine/graph/sizes.ts';
 import { dependencies, type Node, sortNodes, type Tensor } from '../../engine/graph/tensor.ts';
@@ -64,7 +64,7 @@ export function footprintOf(loss: Tensor): Footprint {
     openAxes(x)
       .slice(1)
       .map((axis) => behind.get(originOf({ x, axis }).node) ?? []);
-  const terms = Array.from(groupBy(padded, (x) => timesOf(x).join(' ')).values(), (alike) => ({
+  const terms = Array.from(Map.groupBy(padded, (x) => timesOf(x).join(' ')).values(), (alike) => ({
     times: timesOf(alike[0]),
     bytes: total(alike.map(({ shape }) => 4 * sizeOf(shape.map((size) => size ?? 1)))),
   }));

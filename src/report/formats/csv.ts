@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../base/lists.ts';
+import { unique } from '../../base/lists.ts';
 import { type CsvValue, formatCsv } from '../../io/formats/csv.ts';
 import type { Breakdown } from '../breakdowns.ts';
 import type { CellReport, Gap, Published, Report } from '../schema.ts';
@@ -127,7 +127,7 @@ export function csvReport({ report, by }: Summary): string {
   }
   const keyOf = ({ dataset, task, recipe, input }: Omit<Gap, 'reason'>): string =>
     JSON.stringify([dataset, task, recipe, input]);
-  const gaps = groupBy(report.gaps, keyOf);
+  const gaps = Map.groupBy(report.gaps, keyOf);
   const problem = (key: string): string => unique((gaps.get(key) ?? []).map(({ reason }) => reason)).join(' ');
   const present = new Set(report.cells.map(keyOf));
   const absent = [...gaps].filter(([key]) => !present.has(key));

@@ -1,4 +1,4 @@
-import { groupBy, total } from '../../base/lists.ts';
+import { total } from '../../base/lists.ts';
 import type { Metric } from '../../corpora/types.ts';
 import { answering, measure } from '../../learning/tasks/metrics.ts';
 import { type Confusion, Tally } from '../../learning/tasks/tally.ts';
@@ -64,7 +64,7 @@ export function scoresWithout(
     const tally = tallyOf(classes, part);
     const before = measure(metric, tally);
     whole += before;
-    for (const [unit, entries] of groupBy(part, ([name]) => name)) {
+    for (const [unit, entries] of Map.groupBy(part, ([name]) => name)) {
       const confusion = entries.flatMap(([, some]) => some);
       const { sum, emptied } = changes.get(unit) ?? { sum: 0, emptied: 0 };
       tally.addAll(confusion, -1);

@@ -1,4 +1,4 @@
-import { argmax, groupBy } from '../../base/lists.ts';
+import { argmax } from '../../base/lists.ts';
 import type { Emissions } from './emissions.ts';
 import type { Script } from './script.ts';
 
@@ -51,7 +51,7 @@ export function findAnchors(script: Script, heard: readonly Heard[], separator: 
   const starts = [...written.keys()].filter(
     (i) => wordStarts.has(written[i].position) && i + ANCHOR_LETTERS <= written.length,
   );
-  const occurrences = groupBy(starts.reverse(), (i) => phraseAt(written, i));
+  const occurrences = Map.groupBy(starts.reverse(), (i) => phraseAt(written, i));
 
   // tails[n] ends the chain of n + 1 anchors that has used the least of the transcript.
   const tails: Link[] = [];

@@ -1,5 +1,5 @@
 import { InputError, Unavailable } from '../../base/errors.ts';
-import { groupBy, range, unique } from '../../base/lists.ts';
+import { range, unique } from '../../base/lists.ts';
 import { note, warn } from '../../base/log.ts';
 import { describeDataset } from '../../corpora/catalogue.ts';
 import { loadCorpus } from '../../corpora/load.ts';
@@ -57,7 +57,7 @@ async function publishedTimes({ dataset, columns }: CheckOptions): Promise<Map<s
   const labelled = examples.flatMap(({ utterances }) => utterances);
   const documents = unique(labelled.flatMap(({ place }) => place?.document ?? []));
   // Pairs repeat their utterances.
-  const loose = groupBy(
+  const loose = Map.groupBy(
     labelled.filter(({ place }) => !place),
     ({ text, spans }) => JSON.stringify([text, spans]),
   );
@@ -79,7 +79,7 @@ async function publishedTimes({ dataset, columns }: CheckOptions): Promise<Map<s
     start: utterance.spans[0].start,
     end: utterance.spans[0].end as number,
   }));
-  return groupBy(published, ({ utterance }) => utterance.spans[0].recording);
+  return Map.groupBy(published, ({ utterance }) => utterance.spans[0].recording);
 }
 
 async function realign(

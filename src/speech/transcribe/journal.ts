@@ -1,5 +1,4 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { groupBy } from '../../base/lists.ts';
 import type { WrittenWindow } from './window.ts';
 
 function parseLine(line: string): WrittenWindow[] {
@@ -17,7 +16,7 @@ export class Journal {
 
   constructor(private readonly path: string) {
     const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
-    this.#earlier = groupBy(lines.flatMap(parseLine), ({ offset }) => offset);
+    this.#earlier = Map.groupBy(lines.flatMap(parseLine), ({ offset }) => offset);
   }
 
   /** Those that began at this sample when the journal was opened, oldest first. */

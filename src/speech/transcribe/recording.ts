@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { groupBy, total } from '../../base/lists.ts';
+import { total } from '../../base/lists.ts';
 import { progress } from '../../base/log.ts';
 import type { Compute } from '../../engine/runtime/session.ts';
 import { SAMPLE_RATE } from '../../features/encoders/waveform.ts';
@@ -48,7 +48,7 @@ function keepsTo(usual: string | undefined, { language, isLanguageClear, segment
 
 function usualLanguage(windows: readonly WrittenWindow[]): string | undefined {
   const spoken = windows.filter(({ segments }) => segments.length > 0);
-  const groups = [...groupBy(spoken, ({ language }) => language)];
+  const groups = [...Map.groupBy(spoken, ({ language }) => language)];
   return groups.sort(([, a], [, b]) => secondsOf(b) - secondsOf(a))[0]?.[0];
 }
 
@@ -65,7 +65,7 @@ async function pass(
 
   function* readStretch(stretch: Stretch): Decoding<WrittenWindow[]> {
     const windows: WrittenWindow[] = [];
-    for (let from = 0; from < stretch.samples.length; ) {
+    for (let from = 0; from < stretch.samples.length;) {
       const offset = stretch.offset + from;
       const samples = stretch.samples.subarray(from, from + writer.encoder.longestSeconds * SAMPLE_RATE);
       let window = journal.at(offset).find((one) => keepsTo(choice.usual, one));

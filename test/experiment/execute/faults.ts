@@ -69,7 +69,7 @@ export async function survivesKills(kills, args, { env = {}, result = (where) =>
   const random = new Random(...args);
   let [where, finished] = [place(env), []];
   const stamps = () => finishedFiles(where.cwd).flatMap(stampsOf);
-  for (let killed = 0; killed < kills; ) {
+  for (let killed = 0; killed < kills;) {
     const { child, done } = start(args, { ...where, detached: true });
     const timer = setTimeout(() => child.exitCode ?? process.kill(-child.pid, 'SIGKILL'), random.uniform() * duration);
     const { code, signal, stderr } = await done;

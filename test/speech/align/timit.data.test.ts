@@ -36,7 +36,7 @@ test('word and sentence boundaries are close to the hand-made ones', () => {
     return aligned[i].words.flatMap((word) => {
       const lettersOf = (text) => text.toLowerCase().replace(/[^a-z]/g, '');
       const first = next;
-      for (let said = ''; said.length < lettersOf(word.text).length && next < words.length; )
+      for (let said = ''; said.length < lettersOf(word.text).length && next < words.length;)
         said += lettersOf(words[next++].text);
       return boundaryErrors(word, { offset, words: words.slice(first, next) });
     });

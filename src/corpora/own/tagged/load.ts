@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError, unknownChoice } from '../../../base/errors.ts';
-import { groupBy, memoised, unique } from '../../../base/lists.ts';
+import { memoised, unique } from '../../../base/lists.ts';
 import { noteInput } from '../../../io/files/inputs.ts';
 import { describeClasses } from '../../descriptions.ts';
 import { OUTSIDE, parseTag, type Tag, tagClasses, tagFinder, tagOf } from '../../tags.ts';
@@ -51,7 +51,7 @@ async function readDocuments(
 function documentIds(documents: readonly TaggedDocument[]): string[] {
   const isDistinct = unique(documents.map(({ name }) => name)).length === documents.length;
   const ids = documents.map(({ name, part }) => (isDistinct || !part || part === 'test' ? name : `${part}-${name}`));
-  const twins = [...groupBy(ids.keys(), (i) => ids[i]).values()].find(({ length }) => length > 1);
+  const twins = [...Map.groupBy(ids.keys(), (i) => ids[i]).values()].find(({ length }) => length > 1);
   if (!twins) return ids;
   const { path, name } = documents[twins[1]];
   throw new InputError(`${path}: there is another document "${name}" in ${documents[twins[0]].path}; rename one`);

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../base/lists.ts';
 import { Random } from '../../../base/random.ts';
 import type { Example, LabelledExample } from '../../../corpora/types.ts';
 import type { Problem } from '../../learner.ts';
@@ -36,7 +35,7 @@ export function questionOf(example: Example, before: number): string {
 function shotsOf(train: readonly LabelledExample[], count: number, seed: number): LabelledExample[] {
   if (!count) return [];
   const random = new Random(seed, 'shots');
-  const byClass = groupBy(random.shuffled(train), ({ label }) => label);
+  const byClass = Map.groupBy(random.shuffled(train), ({ label }) => label);
   const ranked = [...byClass.values()].flatMap((examples) => examples.map((example, turn) => ({ example, turn })));
   const chosen = ranked.sort((a, b) => a.turn - b.turn).slice(0, count);
   return random.shuffled(chosen.map(({ example }) => example));

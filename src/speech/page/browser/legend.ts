@@ -1,5 +1,4 @@
 // For each layer, its classes with their counts. They are the key to the colours, and filters too.
-import { groupBy } from '../../../base/lists.ts';
 import type { Layer } from '../data.ts';
 import { byId, element, percent } from './dom.ts';
 import { applyFilters } from './filters.ts';
@@ -24,7 +23,7 @@ function classRow(layer: Layer, label: number | null, name: string): HTMLElement
 function showCounts(layer: Layer, list: HTMLElement): void {
   const labels = labelsOf(layer);
   const found = layer.kind === 'spans' ? layer.spans.map(({ label }) => label) : [];
-  const groups = groupBy(labels?.layer.answers.map((_, i) => labels.labelOf(i)) ?? found, String);
+  const groups = Map.groupBy(labels?.layer.answers.map((_, i) => labels.labelOf(i)) ?? found, String);
   for (const row of list.querySelectorAll('label')) {
     const count = groups.get(row.dataset.label ?? '')?.length ?? 0;
     row.children[2].textContent = labels || row.dataset.label !== 'null' ? count.toLocaleString('en') : '';

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../base/lists.ts';
 import type { PairLayer } from '../data.ts';
 import { chipOf } from './chip.ts';
 import { element } from './dom.ts';
@@ -23,7 +22,7 @@ export function linkOf(labels: Labels<PairLayer>, index: number): Link {
 }
 
 const links = pairLabels.flatMap((labels) => labels.layer.pairs.map((_, index) => linkOf(labels, index)));
-const [outgoing, incoming] = [groupBy(links, ({ later }) => later), groupBy(links, ({ earlier }) => earlier)];
+const [outgoing, incoming] = [Map.groupBy(links, ({ later }) => later), Map.groupBy(links, ({ earlier }) => earlier)];
 
 function isShown({ labels, index }: Link): boolean {
   const isSure = labels.isChecked(index) || (labels.confidenceOf(index) ?? 1) >= view.leastConfidence;
@@ -47,7 +46,7 @@ export function linksTo(sentence: number): HTMLElement[] {
   const related = (incoming.get(sentence) ?? []).filter(
     (link) => isShown(link) && link.labels.labelOf(link.index) !== link.labels.layer.background,
   );
-  const byClass = groupBy(related, ({ labels, index }) => `${labels.layer.name} ${labels.labelOf(index)}`);
+  const byClass = Map.groupBy(related, ({ labels, index }) => `${labels.layer.name} ${labels.labelOf(index)}`);
   return Array.from(byClass.values(), (same) => {
     const [{ labels, index }] = same;
     const label = labels.labelOf(index) as number;

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../base/lists.ts';
+import { unique } from '../../../base/lists.ts';
 import type { Extent, PageSpan, SpanLayer } from '../data.ts';
 import { element, percent } from './dom.ts';
 import { isExcluded, sentences, spanLayers, toneOf, view } from './state.ts';
@@ -12,7 +12,7 @@ interface Piece extends Extent {
   readonly sentence: number;
 }
 
-const piecesBySentence = groupBy(
+const piecesBySentence = Map.groupBy(
   spanLayers.flatMap((layer) => layer.spans.flatMap((span) => span.pieces.map((one) => ({ ...one, layer, span })))),
   ({ sentence }) => sentence,
 );
