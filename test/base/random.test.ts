@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { range, total } from '../../src/base/lists.ts';
 import { Random } from '../../src/base/random.ts';
 

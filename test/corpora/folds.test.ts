@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { hashJson } from '../../src/base/hash.ts';
 import { setQuiet } from '../../src/base/log.ts';
 import { resolveRequest } from '../../src/corpora/catalogue.ts';

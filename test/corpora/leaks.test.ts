@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { range } from '../../src/base/lists.ts';
 import { setQuiet } from '../../src/base/log.ts';
 import { Random } from '../../src/base/random.ts';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { hostTensor } from '../../src/base/host-tensor.ts';
 import { toOnnx } from '../../src/engine/graph/onnx.ts';
 import { input } from '../../src/engine/graph/tensor.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { hasUnspacedScript, TOKENIZER_NAMES, WORD_TOKENIZERS } from '../../src/features/words.ts';
 
 const SENTENCE = 'KENNEDY: I don\'t say "cut $5,000"; well-off (rich) people pay, OK?';

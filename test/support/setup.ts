@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { scratch, scratchRoot } from './folders.ts';
 
 fc.configureGlobal({ seed: 2024, numRuns: 50 });

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -22,8 +23,8 @@ class Batch:
     audio_mask: Tensor
     labels: Tensor
 
-    def to(self, device: str | torch.device) -> "Batch":
-        return Batch(**{name: tensor.to(device) for name, tensor in vars(self).items()})
+    def to(self, device: str | torch.device) -> Self:
+        return type(self)(**{name: tensor.to(device) for name, tensor in vars(self).items()})
 
 
 def head(inputs: int, hidden: int) -> nn.Module:

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { makeDocument, neighbours } from '../../../src/corpora/documents.ts';
 import { predictAblated, shuffleModality } from '../../../src/experiment/execute/ablate.ts';
 

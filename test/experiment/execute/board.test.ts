@@ -1,5 +1,5 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { formatDuration, setQuiet } from '../../../src/base/log.ts';
 import { lineOf, openBoard } from '../../../src/experiment/execute/board.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { range } from '../../../src/base/lists.ts';
 import { jobScript, ranges } from '../../../src/experiment/execute/slurm/scheduler.ts';
 import { mamkit } from '../../support/cli.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cut, joinSamples } from '../../../src/io/audio/cut.ts';
 import { decode, duration } from '../../../src/io/audio/decode.ts';
 import { decodeShortFiles } from '../../../src/io/audio/short-files.ts';

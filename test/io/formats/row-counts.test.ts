@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { stringify } from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { InputError } from '../../../src/base/errors.ts';
 import { readTable } from '../../../src/io/formats/table.ts';
 import { written } from '../../support/corpus.ts';

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { setQuiet } from '../../../src/base/log.ts';
 import { parseSeconds } from '../../../src/io/formats/cells.ts';
 import { formatCsv, parseCsv } from '../../../src/io/formats/csv.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { loadCorpus } from '../../../src/corpora/load.ts';
 import { parseSeconds } from '../../../src/io/formats/cells.ts';
 import { formatCsv } from '../../../src/io/formats/csv.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { ACCURACY, f1, floor, MACRO_F1, precision, recall, score } from '../../../src/learning/tasks/metrics.ts';
 import { confusionMatrix, confusionOf, Tally } from '../../../src/learning/tasks/tally.ts';
 import { tuneThreshold } from '../../../src/learning/tasks/threshold.ts';

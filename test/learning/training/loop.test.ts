@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, jest, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { range } from '../../../src/base/lists.ts';
 import { setQuiet } from '../../../src/base/log.ts';
 import { loadBenchmark } from '../../../src/corpora/load.ts';

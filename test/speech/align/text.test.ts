@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseTranscript } from '../../../src/speech/align/prose.ts';
 import { splitSentences } from '../../../src/speech/align/sentences.ts';
 import { spokenWords } from '../../../src/speech/align/spoken.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { formatCsv } from '../../../src/io/formats/csv.ts';
 import { csvOf } from '../../../src/speech/page/browser/csv.ts';
 import { backgroundOf } from '../../../src/speech/page/classes.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { range } from '../../../src/base/lists.ts';
 import { joinSamples } from '../../../src/io/audio/samples.ts';
 import { openWhisper } from '../../../src/speech/transcribe/checkpoint.ts';
