@@ -8,7 +8,5 @@ export function naming(noun: string, items: readonly { readonly id: string }[]):
 }
 
 export function allFinite(values: Float32Array): boolean {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return Number.isFinite(sum);
+  return ![Number.NaN, Infinity, -Infinity].some((value) => values.includes(value));
 }
