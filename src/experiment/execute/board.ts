@@ -6,6 +6,8 @@ import { type Job, labelOf } from '../plan/jobs.ts';
 const COLUMNS = 80;
 const MILLISECONDS_BETWEEN_FRAMES = 200;
 const MILLISECONDS_BETWEEN_LOG_LINES = 10_000;
+/** Some work reports nothing: predicting, or fitting a classical model. After this long, the last estimate is stale. */
+const MILLISECONDS_OF_SILENCE = 60_000;
 /** Of a run's name, however long its detail is. */
 const FEWEST_COLUMNS = 20;
 
@@ -24,6 +26,7 @@ interface Row {
   fraction: number;
   detail: string;
   secondsLeft?: number;
+  reported: number;
   logged: number;
 }
 
@@ -43,8 +46,13 @@ export function lineOf(label: string, detail: string, time: string, columns = CO
   return shortened(`${shortened(name, room, 'end')}: ${state}`, columns, 'start');
 }
 
-function timeLeft({ secondsLeft }: Row): string {
-  return secondsLeft === undefined ? '' : `${formatDuration(secondsLeft)} left`;
+function isSilent({ reported }: Row): boolean {
+  return performance.now() - reported >= MILLISECONDS_OF_SILENCE;
+}
+
+function timeOf(row: Row): string {
+  if (isSilent(row)) return `${formatDuration((performance.now() - row.began) / 1000)} so far`;
+  return row.secondsLeft === undefined ? '' : `${formatDuration(row.secondsLeft)} left`;
 }
 
 /** On a terminal, a line for each run that is going. In a log, such a line now and then, and when the run ends. */
@@ -61,32 +69,39 @@ export function openBoard(jobs: readonly Job[]): Board {
   };
   const draw = (): void => {
     const columns = Math.min(COLUMNS, (process.stderr.columns || COLUMNS) - 1);
-    const lines = Array.from(rows, ([job, row]) => lineOf(labelOf(job), row.detail, timeLeft(row), columns));
+    const lines = Array.from(rows, ([job, row]) => lineOf(labelOf(job), row.detail, timeOf(row), columns));
     showLines(jobs.length > 1 ? [shortened(summary(), columns, 'start'), ...lines] : lines);
   };
-  const frames = isAnimated() ? setInterval(draw, MILLISECONDS_BETWEEN_FRAMES) : undefined;
+  const log = (job: Job, row: Row, gap: number): void => {
+    if (performance.now() - row.logged < gap) return;
+    row.logged = performance.now();
+    note(lineOf(labelOf(job), row.detail, timeOf(row)));
+  };
+  const logSilent = (): void => {
+    for (const [job, row] of rows) if (isSilent(row)) log(job, row, MILLISECONDS_OF_SILENCE);
+  };
+  const animated = isAnimated();
+  const frames = setInterval(animated ? draw : logSilent, MILLISECONDS_BETWEEN_FRAMES);
 
   return {
     start(job): void {
       const began = performance.now();
-      rows.set(job, { began, logged: began, fraction: 0, detail: 'starting' });
+      rows.set(job, { began, reported: began, logged: began, fraction: 0, detail: 'working' });
     },
     update(job, fraction, detail): void {
       const [row, time] = [rows.get(job) as Row, performance.now()];
       row.first ??= { time, fraction };
-      Object.assign(row, { fraction, detail });
+      Object.assign(row, { fraction, detail, reported: time });
       const gained = fraction - row.first.fraction;
       if (gained > 0) row.secondsLeft = ((1 - fraction) * (time - row.first.time)) / gained / 1000;
-      if (frames || time - row.logged < MILLISECONDS_BETWEEN_LOG_LINES) return;
-      row.logged = time;
-      note(lineOf(labelOf(job), detail, timeLeft(row)));
+      if (!animated) log(job, row, MILLISECONDS_BETWEEN_LOG_LINES);
     },
     finish(job, hasFailed): void {
       const [{ began, first, detail }, time] = [rows.get(job) as Row, performance.now()];
       rows.delete(job);
       finished.runs++;
       finished.weight += weight(job);
-      if (frames) return;
+      if (animated) return;
       if (first && !hasFailed) note(lineOf(labelOf(job), detail, `took ${formatDuration((time - began) / 1000)}`));
       if (finished.runs === jobs.length || time - summarised < MILLISECONDS_BETWEEN_LOG_LINES) return;
       summarised = time;
@@ -94,7 +109,7 @@ export function openBoard(jobs: readonly Job[]): Board {
     },
     stop(): void {
       clearInterval(frames);
-      if (frames) showLines([]);
+      if (animated) showLines([]);
     },
   };
 }

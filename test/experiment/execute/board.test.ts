@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 import { formatDuration, setQuiet } from '../../../src/base/log.ts';
 import { lineOf, openBoard } from '../../../src/experiment/execute/board.ts';
 
-afterEach(() => jest.restoreAllMocks());
+afterEach(() => jest.restoreAllMocks().useRealTimers());
 
 test('a line is one line of at most 80 columns, and keeps the time left', () => {
   const text = fc.string({
@@ -22,15 +22,21 @@ test('a line is one line of at most 80 columns, and keeps the time left', () => 
   );
 });
 
-test('a log gets a line now and then, whose time left follows the pace since the first report', () => {
+function loggedRun() {
   const cell = { dataset: 'demo', task: 'asd', recipe: 'bilstm', folds: [] };
   const job = { runs: [{ cell, seed: 7 }], needs: { work: 1 } };
-  const [lines, clock] = [[], jest.spyOn(performance, 'now').mockReturnValue(0)];
+  const lines = [];
+  jest.useFakeTimers();
   jest.spyOn(process.stderr, 'write').mockImplementation((line) => lines.push(line.replace('\r\x1b[J', '').trim()));
   setQuiet(false);
   process.env.TERM = 'dumb';
   const board = openBoard([job]);
   board.start(job);
+  return { job, board, lines, until: (seconds) => jest.advanceTimersByTime(1000 * seconds - performance.now()) };
+}
+
+test('a log gets a line now and then, whose time left follows the pace since the first report', () => {
+  const { job, board, lines, until } = loggedRun();
   // It resumed half way.
   for (const [seconds, fraction] of [
     [2, 0.5],
@@ -38,12 +44,30 @@ test('a log gets a line now and then, whose time left follows the pace since the
     [22, 0.6],
     [23, 0.61],
   ]) {
-    clock.mockReturnValue(1000 * seconds);
+    until(seconds);
     board.update(job, fraction, `at ${fraction}`);
   }
   board.finish(job, false);
   board.stop();
   expect(lines).toEqual(['demo asd bilstm, seed 7: at 0.6 1m20s left', 'demo asd bilstm, seed 7: at 0.61 took 23s']);
+});
+
+test('a run that stops reporting gets a line every minute, with its time so far in place of a stale estimate', () => {
+  const { job, board, lines, until } = loggedRun();
+  board.update(job, 0, 'early');
+  until(90);
+  board.update(job, 0.9, 'late');
+  until(220);
+  board.finish(job, false);
+  until(400);
+  board.stop();
+  expect(lines.map((line) => line.split(': ')[1])).toEqual([
+    'early 1m00s so far',
+    'late 10s left',
+    'late 2m30s so far',
+    'late 3m30s so far',
+    'late took 3m40s',
+  ]);
 });
 
 test('durations never read 60 of a unit', () => {
