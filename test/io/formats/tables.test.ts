@@ -168,6 +168,8 @@ test.each([
   ['a.csv', '<!DOCTYPE html>\n<html>', /is a web page/],
   ['a.parquet', 'version https://git-lfs.github.com/spec/v1\n', /is a Git LFS pointer/],
   ['a.parquet', parquet.subarray(0, 900), /cannot be read as a Parquet file/],
+  // This byte of the footer marks where a column starts.
+  ['a.parquet', parquet.with(1645, 0xf5), /cannot be read as a Parquet file \(a column lies outside the file\)/],
   ['a.xlsx', 'text,label\n', /cannot be read as an Excel workbook/],
   ['a.csv', Buffer.from('\ufefftext,label\n', 'utf16le'), /is not UTF-8 text/],
 ])('%s is refused for what it is (%#)', async (name, content, message) => {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import {
   asyncBufferFromFile,
+  type ColumnMetaData,
   type FileMetaData,
   parquetMetadataAsync,
   parquetReadObjects,
@@ -61,6 +62,13 @@ function isWorthReading({ element, children }: SchemaTree, { names }: Wanted): b
   return children.length === 0 && (element.type !== 'BYTE_ARRAY' || Boolean(element.converted_type));
 }
 
+function liesWithin(chunk: ColumnMetaData, bytes: number): boolean {
+  const [start, size] = [chunk.dictionary_page_offset || chunk.data_page_offset, chunk.total_compressed_size].map(
+    Number,
+  );
+  return start >= 0 && size >= 0 && start + size <= bytes;
+}
+
 async function readColumns(path: string, wanted: Wanted): Promise<Sheet> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
@@ -70,6 +78,8 @@ async function readColumns(path: string, wanted: Wanted): Promise<Sheet> {
   const chunks = metadata.row_groups
     .flatMap((group) => group.columns.flatMap(({ meta_data }) => meta_data ?? []))
     .filter(({ path_in_schema }) => columns.includes(path_in_schema[0]));
+  // The library starts to read all columns at once, and leaves such an error uncaught.
+  if (!chunks.every((chunk) => liesWithin(chunk, file.byteLength))) throw new Error('a column lies outside the file');
   checkExtent(path, Number(metadata.num_rows), all.length);
   // A run of equal values takes a few bytes, however long it is.
   checkUnpackedSize(
