@@ -20,7 +20,7 @@ def texts_case(classes: int) -> dict[str, Any]:
     texts = [" ".join(random.choice(WORDS, random.integers(2, 9), p=habits[label])) for label in labels]
 
     terms = TfidfVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), sublinear_tf=True).fit(texts[:TRAIN])
-    linear = LogisticRegression(C=3, class_weight="balanced", tol=1e-10, max_iter=10_000)
+    linear = LogisticRegression(alpha=1 / 3, class_weight="balanced", tol=1e-10, max_iter=10_000)
     linear.fit(terms.transform(texts[:TRAIN]), labels[:TRAIN])
 
     words = TfidfVectorizer().fit(texts[:TRAIN])
